@@ -47,12 +47,19 @@ def whole_number(number: Any, what: str, low: int, high: int) -> int:
 
 def length(vectors: Array) -> Array:
     """Euclidean length along the last axis, without the overflow or underflow of squaring."""
-    if vectors.shape[-1] == 2:
-        return np.hypot(vectors[..., 0], vectors[..., 1])
-    return np.hypot.reduce(vectors, axis=-1, initial=0.0)
+    if vectors.shape[-1] == 2:  # the modulus of x + iy is several times quicker than hypot
+        return np.abs(np.ascontiguousarray(vectors, dtype=float).view(complex)[..., 0])
+    lengths = np.sqrt(dot(vectors, vectors))
+    if not np.count_nonzero(extreme := ~((lengths > 1e-150) & (lengths < 1e150))):
+        return lengths
+    lengths = np.asarray(lengths)
+    lengths[extreme] = np.hypot.reduce(vectors[extreme], axis=-1, initial=0.0)
+    return lengths[()]
 
 
 def dot(left: Array, right: Array) -> Array:
+    if left.shape[-1] == 2:
+        return left[..., 0] * right[..., 0] + left[..., 1] * right[..., 1]
     return np.einsum("...i,...i->...", left, right)
 
 

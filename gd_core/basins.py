@@ -6,7 +6,8 @@ import numpy as np
 
 from gd_core.arrays import Array, Flags, Indices, length, quiet
 from gd_core.descent import record
-from gd_core.diagnosis.probes import Bowl, Ground, Shape, shape_around
+from gd_core.diagnosis.ground import Bowl, Ground, norm
+from gd_core.diagnosis.probes import Shape, shape_around
 from gd_core.formula import Function
 from gd_core.loop import Recipe
 
@@ -24,9 +25,9 @@ class Basins:
 
 def _are_optima(ground: Ground, points: Array, span: float) -> Flags:
     """From one side, a point of inflection such as x³'s looks like a bowl."""
-    bowl = Bowl.at(ground, points)
-    radius = 10 * length(bowl.newton_step(bowl.g, bowl.binding(ground))) + 1e-5 * span
-    return shape_around(ground, points, radius, bowl, np.arange(len(points))) == Shape.optimum
+    bowl = Bowl.at(ground, points.T)
+    radius = 10 * norm(bowl.newton_step(bowl.along, bowl.binding(ground))) + 1e-5 * span
+    return shape_around(ground, bowl.w, radius, bowl) == Shape.optimum
 
 
 def find_basins(function: Function, starts: Array, rate: float, recipe: Recipe) -> Basins:

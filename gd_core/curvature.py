@@ -8,17 +8,20 @@ from gd_core.objective import Objective
 
 
 def principal_axes(hessian: Array) -> tuple[Array, Array]:
-    """The two curvatures of each 2×2 Hessian, the gentler first, and their directions as rows.
+    """The two curvatures of Hessians of shape (2, 2, ...), the gentler first, and their directions.
 
-    One rotation diagonalises it. Unlike a general solver, this keeps a tiny curvature beside a huge one.
+    One rotation diagonalises each. Unlike a general solver, this keeps a tiny curvature beside a huge one.
+    The directions make a symmetric matrix, so they are both its rows and its columns.
     """
-    xx, xy, yy = hessian[..., 0, 0], hessian[..., 0, 1], hessian[..., 1, 1]
-    tan = np.where(xy == 0, 0.0, np.tan(np.arctan(2 * xy / (xx - yy)) / 2))
-    cos = 1 / np.sqrt(1 + tan * tan)
-    curvatures = np.stack([xx + tan * xy, yy - tan * xy], axis=-1)
-    axes = np.stack([cos, tan * cos, -tan * cos, cos], axis=-1).reshape(hessian.shape)
-    swap = np.abs(curvatures[..., :1]) > np.abs(curvatures[..., 1:])
-    return np.where(swap, curvatures[..., ::-1], curvatures), np.where(swap[..., None], axes[..., ::-1, :], axes)
+    xx, xy, yy = hessian[0, 0], hessian[0, 1], hessian[1, 1]
+    angle = np.where(xy == 0, 0.0, np.arctan(2 * xy / (xx - yy)) / 2)
+    cos, sin = np.cos(angle), np.sin(angle)
+    shift = xy * sin / cos
+    first, second = xx + shift, yy - shift
+    gentle, stiff, x, y = np.where(
+        np.abs(first) > np.abs(second), [second, first, -sin, cos], [first, second, cos, sin]
+    )
+    return np.array([gentle, stiff]), np.array([[x, y], [y, -x]])
 
 
 def local_quadratic(objective: Objective, w: Array) -> tuple[Array, Array]:
@@ -30,7 +33,7 @@ def local_quadratic(objective: Objective, w: Array) -> tuple[Array, Array]:
         raise InputError(f"The curvature ellipse is drawn for two weights, not {objective.size}.")
     with quiet():
         g = objective.gradient(w)
-        curvatures, axes = principal_axes(objective.hessian(np.asarray(w, dtype=float)))
+        curvatures, axes = (each.T for each in principal_axes(objective.hessian(np.asarray(w, dtype=float)).T))
         ratios = curvatures[..., :1] / curvatures
         regular = np.abs(ratios[..., 1:]) > 1e-13
         distances = -dot(axes, g[..., None, :]) / curvatures

@@ -10,6 +10,7 @@ import numpy as np
 
 from gd_core.arrays import EPSILON, Array, Indices, dot, whole_number
 from gd_core.errors import InputError
+from gd_core.lazy import lazy
 from gd_core.objective import Objective
 from gd_core.optimizers import Optimizer, Plain
 from gd_core.schedules import Constant, Schedule
@@ -47,7 +48,7 @@ class Recipe:
         """Times this, the objective is always to be made smaller."""
         return -1 if self.maximize else 1
 
-    @property
+    @lazy
     def is_plain(self) -> bool:
         """Plain batch descent at a constant rate: the only kind that 2/L limits."""
         return self.optimizer == Plain() and self.schedule == Constant() and self.batch_size is None

@@ -1,21 +1,23 @@
 """Numbers as a student reads them, in plain text and in LaTeX."""
 
 import math
-import re
 from collections.abc import Iterable
-from functools import lru_cache
 
-_EXPONENT = re.compile(r"e\+?(-?)0*(\d+)")
+_RESPELLINGS = {"-0 ": "0 ", "e+0": "e", "e+": "e", "e-0": "e-", "-": "−", "inf": "∞", "nan": "undefined"}
 
 
-@lru_cache(maxsize=256)  # every lane of a sweep quotes the same first value
+def numbers(values: Iterable[float], digits: int = 4) -> list[str]:
+    """Rounded, except that a number under a million keeps all its whole digits instead of taking an exponent."""
+    values, form, large = tuple(values), f"%.{digits}g ", 10**digits - 0.5
+    if "e+0" in (text := form * len(values) % values):
+        text = "".join(["%.0f " if large <= abs(value) < 1e6 else form for value in values]) % values
+    for old, new in _RESPELLINGS.items():
+        text = text.replace(old, new)
+    return text.split()
+
+
 def number(value: float, digits: int = 4) -> str:
-    if math.isnan(value):
-        return "undefined"
-    text = f"{value + 0.0:.{digits}g}"
-    if "e" in text:
-        text = f"{value:.0f}" if 1 <= abs(value) < 1e6 else _EXPONENT.sub(r"e\1\2", text)
-    return text.replace("-", "−").replace("inf", "∞")
+    return numbers([value], digits)[0]
 
 
 def exact(value: float) -> str:
@@ -24,7 +26,7 @@ def exact(value: float) -> str:
 
 
 def point(values: Iterable[float], digits: int = 4) -> str:
-    return "(" + ", ".join(number(value, digits) for value in values) + ")"
+    return "(" + ", ".join(numbers(values, digits)) + ")"
 
 
 def tex(value: float, digits: int = 6) -> str:

@@ -7,6 +7,7 @@ import numpy as np
 
 from gd_core.arrays import Array, Indices
 from gd_core.errors import InputError
+from gd_core.lazy import lazy
 from gd_core.loop import Recipe
 from gd_core.objective import Objective
 
@@ -14,10 +15,8 @@ from gd_core.objective import Objective
 WINDOW = 16
 
 
-def windows(steps: int) -> tuple[Indices, Indices, Indices]:
-    lasts = min(steps, WINDOW), steps // 2, steps
-    head, middle, tail = (np.arange(max(0, last - WINDOW), last + 1) for last in lasts)
-    return head, middle, tail
+def window_ends(steps: int) -> list[tuple[int, int]]:
+    return [(max(0, last - WINDOW), last) for last in (min(steps, WINDOW), steps // 2, steps)]
 
 
 def kept_steps(steps: int, about: int) -> Indices:
@@ -30,7 +29,8 @@ def kept_steps(steps: int, about: int) -> Indices:
     early = about // 4
     spread = np.concatenate([np.geomspace(early + 1, steps, about // 8), np.linspace(1, steps, about // 6)])
     pairs = spread.astype(np.intp)
-    return np.unique(np.concatenate([np.arange(early + 1), pairs, pairs - 1, *windows(steps)]))
+    windows = (np.arange(first, last + 1) for first, last in window_ends(steps))
+    return np.unique(np.concatenate([np.arange(early + 1), pairs, pairs - 1, *windows]))
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,26 +61,54 @@ class Sweep:
     def __getitem__(self, lane: int) -> "Run":
         if not isinstance(lane, int | np.integer):
             raise InputError("A sweep gives one run at a time, by its position. For several, use list(runs).")
-        lane = range(len(self))[lane]
-        one = slice(lane, lane + 1)
-        per_lane = ("rates", "paths", "values", "rates_used", "ends", "beyond")
-        return Run(replace(self, **{name: getattr(self, name)[one] for name in per_lane}))
+        return Run(self, range(len(self))[lane])
 
     def __iter__(self) -> Iterator["Run"]:
-        return (self[lane] for lane in range(len(self)))
+        return (Run(self, lane) for lane in range(len(self)))
+
+    def part(self, first: int, beyond: int) -> "Sweep":
+        if first == 0 and beyond >= len(self):
+            return self
+        per_lane = ("rates", "paths", "values", "rates_used", "ends", "beyond")
+        return replace(self, **{name: getattr(self, name)[first:beyond] for name in per_lane})
+
+    @property
+    def rates_halfway(self) -> Array:
+        return self.rates_used[:, self.steps.searchsorted(self.recipe.steps // 2)]
 
 
 class Run:
     """One descent. Row 0 is the start; the rows end early if a number stopped being finite."""
 
-    def __init__(self, lane: Sweep) -> None:
-        rows = int(np.searchsorted(lane.steps, lane.ends[0])) + 1
-        self.lane = lane
-        self.objective, self.recipe, self.rate = lane.objective, lane.recipe, float(lane.rates[0])
-        self.steps: Indices = np.minimum(lane.steps[:rows], lane.ends[0])
-        self.path: Array = lane.paths[0, :rows]
-        self.values: Array = lane.values[0, :rows]
-        self.rates_used: Array = lane.rates_used[0, :rows]
+    def __init__(self, sweep: Sweep, position: int) -> None:
+        self.sweep, self.position = sweep, position
+        self.objective, self.recipe = sweep.objective, sweep.recipe
+
+    @property
+    def rate(self) -> float:
+        return float(self.sweep.rates[self.position])
+
+    @property
+    def lane(self) -> Sweep:
+        """This run as a sweep of its own."""
+        return self.sweep.part(self.position, self.position + 1)
+
+    @lazy
+    def steps(self) -> Indices:
+        end = self.sweep.ends[self.position]
+        return np.minimum(self.sweep.steps[: self.sweep.steps.searchsorted(end) + 1], end)
+
+    @lazy
+    def path(self) -> Array:
+        return self.sweep.paths[self.position, : len(self.steps)]
+
+    @lazy
+    def values(self) -> Array:
+        return self.sweep.values[self.position, : len(self.steps)]
+
+    @lazy
+    def rates_used(self) -> Array:
+        return self.sweep.rates_used[self.position, : len(self.steps)]
 
     def __repr__(self) -> str:
         return f"<Run of {self.steps[-1]:,} steps at rate {self.rate:g}, ending at {self.values[-1]:g}>"

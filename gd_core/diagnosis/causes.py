@@ -52,6 +52,7 @@ class Verdict(NamedTuple):
     outcome: Outcome
     #: One plain sentence: a short heading, a colon, and this run's numbers.
     message: str
-    remedies: tuple[Remedy, ...] = ()
+    #: None where this way leads to no optimum: `remedies_for` then looks for a way that does.
+    remedies: tuple[Remedy, ...] | None
     #: For a run that converged, the first kept step from which it stayed within the tolerance.
-    converged_at: int | None = None
+    converged_at: int | None

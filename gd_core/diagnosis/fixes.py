@@ -3,16 +3,16 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, fields, replace
-from typing import Any
+from typing import Any, overload
 
 import numpy as np
 
 from gd_core.arrays import Array, length, quiet
 from gd_core.descent import record
 from gd_core.diagnosis.causes import Cause, Remedy, Verdict
-from gd_core.diagnosis.landmarks import optima_of
+from gd_core.diagnosis.landmarks import has_optimum, optima_of
 from gd_core.diagnosis.probes import RING
-from gd_core.diagnosis.verdicts import judge
+from gd_core.diagnosis.verdicts import judge, verdict_on
 from gd_core.errors import InputError
 from gd_core.formula import Function
 from gd_core.lazy import lazy
@@ -27,6 +27,7 @@ from gd_core.schedules import Constant, Cosine
 Changes = dict[str, Any]
 
 _SEARCH_SECONDS = 1.0
+_TURN_AND_OTHER = {1: (Remedy.ascend, Remedy.bowl), -1: (Remedy.descend, Remedy.dome)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,13 +57,15 @@ class Fix:
         return record(objective, changes.get("start", run.path[0]), changes.get("rate", run.rate), recipe)[0]
 
 
-@dataclass(frozen=True, eq=False)
 class Diagnosis:
-    cause: Cause
-    message: str
-    #: The first is the one to try; there is none for a run that converged.
-    fixes: tuple[Fix, ...]
-    converged_at: int | None
+    def __init__(self, run: Run) -> None:
+        self._run, self._verdict = run, verdict_on(run)
+        self.cause, _, self.message, _, self.converged_at = self._verdict
+
+    @lazy
+    def fixes(self) -> tuple[Fix, ...]:
+        """The first is the one to try; there is none for a run that converged."""
+        return tuple(Fix(remedy, self._run) for remedy in remedies_for(self._verdict, self._run.sweep))
 
     @property
     def fix(self) -> Fix | None:
@@ -72,13 +75,31 @@ class Diagnosis:
         return f"<{self.cause}. {self.message}>"
 
 
-def diagnose(run: Run) -> Diagnosis:
-    """Why the run ended as it did, in one sentence, and what to change."""
-    if not isinstance(run, Run):
-        raise InputError("diagnose takes one run: the result of descend, or one item of a sweep.")
-    (verdict,) = judge(run.lane)
-    fixes = tuple(Fix(remedy, run) for remedy in verdict.remedies)
-    return Diagnosis(verdict.cause, verdict.message, fixes, verdict.converged_at)
+@overload
+def diagnose(run: Run) -> Diagnosis: ...
+@overload
+def diagnose(run: Sweep) -> list[Diagnosis]: ...
+def diagnose(run: Run | Sweep) -> Diagnosis | list[Diagnosis]:
+    """Why the run ended as it did, in one sentence, and what to change. A sweep gets one for each of its runs."""
+    if isinstance(run, Run):
+        return Diagnosis(run)
+    if isinstance(run, Sweep):
+        return [Diagnosis(each) for each in run]
+    raise InputError("diagnose takes the result of descend or of sweep.")
+
+
+def remedies_for(verdict: Verdict, runs: Sweep) -> tuple[Remedy, ...]:
+    return _ways_out(runs.objective, runs.recipe.sign) if verdict.remedies is None else verdict.remedies
+
+
+def _ways_out(objective: Objective, sign: int) -> tuple[Remedy, ...]:
+    """What to offer when a run leads to no optimum: only what has one to reach."""
+    turn, other = _TURN_AND_OTHER[sign]
+    if not isinstance(objective, Function):
+        return (turn,)
+    if has_optimum(objective, sign):
+        return (Remedy.move_start, other)
+    return (turn, other) if has_optimum(objective, -sign) else (other,)
 
 
 def _best_lane(runs: Sweep, verdicts: list[Verdict]) -> int:

@@ -1,13 +1,11 @@
-"""Ways to feel the ground around points of a function, many points at once."""
+"""Close looks at the ground: what kind of stationary point is here, and whether the slope jumps."""
 
-from dataclasses import dataclass
 from enum import IntEnum, auto
 
 import numpy as np
 
-from gd_core.arrays import Array, Flags, Indices, dot
-from gd_core.curvature import principal_axes
-from gd_core.formula import Function
+from gd_core.arrays import Array, Flags, Indices
+from gd_core.diagnosis.ground import Bowl, Ground, inner
 
 
 class Shape(IntEnum):
@@ -17,135 +15,92 @@ class Shape(IntEnum):
     flat = auto()
 
 
-@dataclass(frozen=True)
-class Ground:
-    """A function, turned over if it is being maximised, so that lower is always better."""
-
-    function: Function
-    sign: int
-
-    def height(self, w: Array) -> Array:
-        return self.sign * self.function.evaluate(w)
-
-    def gradient(self, w: Array) -> Array:
-        return self.sign * self.function.differentiate(w)[1]
-
-
-@dataclass(frozen=True, eq=False)
-class Bowl:
-    """The quadratic that fits best at each point. Its gentler axis comes first, and its stiffer second."""
-
-    w: Array
-    g: Array
-    #: Of shape (points, 2), as are `along` and `noise`. The direction of each is a row of `axes`.
-    curvatures: Array
-    axes: Array
-    #: The gradient along each axis, and the size of its rounding error.
-    along: Array
-    noise: Array
-
-    @staticmethod
-    def at(ground: Ground, w: Array) -> "Bowl":
-        g, hessian = ground.gradient(w), ground.sign * ground.function.hessian(w)
-        hessian[~np.isfinite(hessian)] = 0
-        curvatures, axes = principal_axes(hessian)
-        # Errors are judged axis by axis, so that a steep wall cannot hide a faint slope beside it.
-        shares, bends = np.abs(axes), np.abs(hessian)
-        curvatures[np.abs(curvatures) <= 1e-14 * dot(shares @ bends, shares)] = 0
-        noise = 1e-15 * dot(shares, (dot(bends, np.abs(w)[:, None]) + 8 * np.abs(g))[:, None])
-        return Bowl(w, g, curvatures, axes, dot(axes, g[:, None]), noise)
-
-    @property
-    def L(self) -> Array:
-        return np.abs(self.curvatures[:, 1])
-
-    @property
-    def sloping(self) -> Flags:
-        return np.abs(self.along) > self.noise
-
-    def to_floor(self, g: Array, lanes: Indices | slice = slice(None)) -> Array:
-        """Newton's step along the stiffer axis alone, from where the gradient is g."""
-        across = self.axes[lanes, 1]
-        distance = -dot(g, across) / self.curvatures[lanes, 1]
-        return np.where(np.isfinite(distance), distance, 0.0)[..., None] * across
-
-    def binding(self, ground: Ground) -> Flags:
-        """Which axes matter: not one along a level valley floor, where all points are equally good."""
-        gentle, stiff = np.abs(self.curvatures).T
-        on_floor = dot(ground.gradient(self.w + self.to_floor(self.g)), self.axes[:, 0])
-        level = np.abs(on_floor) <= 1e-3 * np.abs(self.along[:, 0]) + self.noise[:, 0]
-        return np.stack([~(level & (gentle <= 0.1 * stiff)), np.ones_like(level)], axis=1)
-
-    def newton_step(self, g: Array, binding: Flags) -> Array:
-        along = dot(self.axes, g[:, None])
-        distances = np.where(binding & (along != 0), -along / self.curvatures, 0.0)
-        step = np.einsum("pa,pai->pi", distances, self.axes)
-        return np.where(np.isnan(step), np.inf, step)
-
-    def falls_for_ever(self) -> Flags:
-        """For a quadratic: whether there is any slope along an axis that never curves up."""
-        return ((self.curvatures <= 0) & self.sloping).any(axis=1)
-
+#: By whether anything nearby is lower, and whether anything is higher.
+_SHAPES = np.array([[Shape.flat, Shape.optimum], [Shape.opposite, Shape.saddle]])
 
 _ANGLES = np.linspace(0, 2 * np.pi, 16, endpoint=False)
 RING = np.stack([np.cos(_ANGLES), np.sin(_ANGLES)], axis=1).round(15)
 
-_GAUSS_NODES = 0.5 + np.array([-0.5, 0.5]) / np.sqrt(3)
+_GAUSS_NODES = (0.5 + np.array([-0.5, 0.5]) / np.sqrt(3))[:, None, None]
+_SIDES = np.array([[1.0], [-1.0]])
 
 
-def shape_around(ground: Ground, centre: Array, radius: Array, bowl: Bowl, lanes: Indices) -> Indices:
-    """What kind of stationary point each is, from the rise to a ring of points around it.
+def ring_around(bowl: Bowl, radius: Array, every: int = 1) -> Array:
+    """Moves of shape (2, spokes, points), the first along the gentler axis."""
+    return RING[::every] @ (radius * bowl.axes)
+
+
+def shape_around(ground: Ground, centre: Array, radius: Array, bowl: Bowl) -> Indices:
+    """What kind of stationary point each is."""
+    gentle, stiff = bowl.curvatures
+    lower, higher = (gentle < 0) | (stiff < 0), (gentle > 0) | (stiff > 0)
+    if not ground.function.quadratic and (odd := (~_fits(ground, centre, radius, bowl)).nonzero()[0]).size:
+        centre, radius = centre.take(odd, axis=1), radius[odd]
+        lower[odd], higher[odd] = _relief(ground, centre, radius, bowl[odd])
+        higher[odd] &= lower[odd] | ~_underflowed(ground, centre, radius)
+    return _SHAPES[lower.view(np.int8), higher.view(np.int8)]
+
+
+def _fits(ground: Ground, centre: Array, radius: Array, bowl: Bowl) -> Flags:
+    """Whether the slope on all four sides is what the curvatures foretell, so that their signs settle the shape."""
+    if not ground.function.smooth:
+        return np.zeros(len(radius), dtype=bool)
+    moves = _SIDES[:, None] * (radius * bowl.axes)[:, None]
+    foretold = bowl.curvatures * radius**2
+    errors = np.abs(inner(ground.gradient(centre[:, None, None] + moves), moves) - foretold)
+    gentle, stiff = np.maximum(errors[0], errors[1]) < 0.1 * np.abs(foretold)
+    return stiff & (gentle | ground.function.of_x_alone)
+
+
+def _relief(ground: Ground, centre: Array, radius: Array, bowl: Bowl) -> tuple[Flags, Flags]:
+    """Whether anything on a ring around each point is lower, and whether anything is higher.
 
     The rise is integrated from the gradient, since a constant added to F would drown it in the values.
     """
-    ring = radius[:, None, None] * (RING[::2] if ground.function.smooth else RING) @ bowl.axes[lanes]
+    ring = ring_around(bowl, radius, 2 if ground.function.smooth else 1)
     # A valley may bend away between the ring's points, so two more follow its floor.
-    along = radius[:, None] * bowl.axes[lanes, 0] * np.array([1, -1])[:, None, None]
-    floor = along + bowl.to_floor(ground.gradient(centre + along), lanes)
-    moves = np.concatenate([ring, floor.swapaxes(0, 1)], axis=1)
-    slopes = dot(ground.gradient(centre[:, None] + _GAUSS_NODES[:, None, None, None] * moves), moves)
+    along = _SIDES * (radius * bowl.axes[0])[:, None]
+    moves = np.concatenate([ring, along + bowl.to_floor(ground.gradient(centre[:, None] + along))], axis=1)
+    slopes = inner(ground.gradient(centre[:, None, None] + _GAUSS_NODES * moves[:, None]), moves)
     slopes[np.isnan(slopes)] = 0
-    rises, g = slopes.sum(axis=0) / 2, ground.gradient(centre)
-    slack = 0.01 * np.abs(slopes).sum(axis=0) + 2 * np.abs(dot(moves, g[:, None]))
-    slack += np.abs(dot(g, bowl.to_floor(g, lanes)))[:, None]
-    slack += dot(np.abs(moves @ bowl.axes[lanes].swapaxes(1, 2)), bowl.noise[lanes, None])
-    slack += 1e-14 * bowl.L[lanes, None] * radius[:, None] ** 2 * (not ground.function.additive)
+    rises, g, sizes, bend = (slopes[0] + slopes[1]) / 2, ground.gradient(centre), np.abs(slopes), bowl.L * radius**2
+    slack = 0.01 * (sizes[0] + sizes[1]) + 2 * np.abs(inner(moves, g))
+    slack += inner(np.abs(inner(bowl.axes[:, :, None], moves)), bowl.noise)
+    slack += np.abs(inner(g, bowl.to_floor(g))) + (0 if ground.function.additive else 1e-14) * bend
 
-    curvatures, L = bowl.curvatures[lanes], bowl.L[lanes]
     # At a degenerate point the ring shows far more relief than the curvature, whose sign then means nothing.
-    curvatures = curvatures * (np.abs(rises).max(axis=1) <= 10 * L * radius**2)[:, None]
-    lower = (rises < -slack).any(axis=1) | (curvatures.min(axis=1) < -1e-2 * L)
-    higher = (rises > slack).any(axis=1) | (curvatures.max(axis=1) > 1e-2 * L)
-    shape = np.where(lower, np.where(higher, Shape.saddle, Shape.opposite), Shape.optimum)
-    return np.where((lower | higher) & ~(_underflowed(ground, centre, radius) & ~lower), shape, Shape.flat)
+    gentle, stiff = bowl.curvatures / bowl.L * (np.abs(rises).max(axis=0) <= 10 * bend)
+    lower = (rises < -slack).any(axis=0) | (np.minimum(gentle, stiff) < -0.01)
+    return lower, (rises > slack).any(axis=0) | (np.maximum(gentle, stiff) > 0.01)
 
 
 def _underflowed(ground: Ground, centre: Array, radius: Array) -> Flags:
     """A smooth function of x plus one of y has no level stretch, so a slope that reads as zero is lost."""
     function = ground.function
-    if not (function.additive and function.smooth) or function.quadratic:
-        return np.zeros(len(centre), dtype=bool)
-    before, after = (ground.gradient(centre + side * radius[:, None]) for side in (-1, 1))
-    return ((before == 0) & (after == 0) & function.varies).any(axis=1)
+    if not (function.additive and function.smooth):
+        return np.False_
+    zero = ground.gradient(centre[:, None] + _SIDES * radius) == 0
+    x, y = zero[:, 0] & zero[:, 1] & function.varies[:, None]
+    return x | y
 
 
-_TENTHS = np.linspace(0, 1, 10)[:, None, None]
+_TENTHS = np.linspace(0, 1, 10)[:, None]
 
 
 def _jumps(ground: Ground, spots: Array) -> Array:
-    """How much the gradient changes between neighbouring spots, of shape (spots, lanes, 2)."""
+    """How much the gradient changes between neighbouring spots, of shape (2, spots, lanes)."""
     g = ground.gradient(spots)
-    change = np.abs(g[1:] - g[:-1])
-    return np.fmax(change[..., 0] + change[..., 1], 0)
+    change = np.abs(g[:, 1:] - g[:, :-1])
+    return np.fmax(change[0] + change[1], 0)
 
 
-def crosses_kink(ground: Ground, tail: Array) -> Flags:
+def crosses_kink(ground: Ground, spots: Array) -> Flags:
     """Whether these steps keep crossing a line where the gradient jumps, however closely one looks."""
-    lanes, spots = np.arange(len(tail)), tail.swapaxes(0, 1)
+    lanes = np.arange(spots.shape[-1])
     jumps = finer = _jumps(ground, spots)
     for _ in range(5):
         widest = finer.argmax(axis=0)
-        low, high = spots[widest, lanes], spots[widest + 1, lanes]
+        low, high = spots[:, widest, lanes][:, None], spots[:, widest + 1, lanes][:, None]
         spots = low + _TENTHS * (high - low)
         finer = _jumps(ground, spots)
     jump = jumps.max(axis=0)

@@ -4,10 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gd_core.arrays import Array, Flags, Indices, dot, length, unit
+from gd_core.arrays import Array, Flags, Indices, length
 from gd_core.diagnosis import probes
+from gd_core.diagnosis.ground import Bowl, Ground, direction, inner, norm
 from gd_core.diagnosis.motion import Motion
 from gd_core.diagnosis.rays import View
+from gd_core.errors import InputError
 from gd_core.formula import Function
 from gd_core.regression import Regression
 from gd_core.runs import Sweep
@@ -41,162 +43,199 @@ class Terrain:
     levels_off: Flags
     #: Downhill from here leads out of the domain.
     edge: Flags
-    #: The pole that downhill leads to, of shape (lanes, 2).
+    #: Downhill leads to a pole, which is here, of shape (lanes, 2).
+    has_pole: Flags
     pole: Array
     #: The slope here is a tiny share of the slope further on.
     plateau: Flags
     kink: Flags
-    #: It curves the wrong way, so that the opposite goal has an optimum.
-    concave: Flags
+
+
+def terrain_of(runs: Sweep, motion: Motion) -> Terrain:
+    if isinstance(runs.objective, Regression):
+        return _of_regression(runs, runs.objective, motion)
+    if isinstance(runs.objective, Function):
+        return _of_function(runs, runs.objective, motion)
+    raise InputError("Only a Function or a regression can be diagnosed.")
 
 
 def _arrival(runs: Sweep, near: Flags) -> tuple[Flags, Indices]:
     """Whether each lane stays near to the end, and from which step."""
     rows = near.shape[1]
-    first_row = rows - np.where(near.all(axis=1), rows, near[:, ::-1].argmin(axis=1))
+    backwards = np.zeros((len(near), rows + 1), dtype=bool)
+    backwards[:, :-1] = near[:, ::-1]
+    stay = backwards.argmin(axis=1)
     # Momentum can pass through an optimum without stopping, so one row is proof only for plain descent.
     needed = 1 if runs.recipe.is_plain else min(4, rows)
-    return first_row <= rows - needed, runs.steps[np.minimum(first_row, rows - 1)]
+    return stay >= needed, runs.steps[rows - np.maximum(stay, 1)]
 
 
-def of_regression(runs: Sweep, model: Regression, motion: Motion) -> Terrain:
-    lanes, reference = len(runs), model.reference
-    never, unknown = np.zeros(lanes, dtype=bool), np.full(lanes, np.nan)
-    remaining, gap, settled, settled_at = unknown, unknown, never, runs.ends
-    L, mu = model.spectrum.L, model.spectrum.mu
+def _nearness(model: Regression, paths: Array, values: Array) -> tuple[Flags, Array]:
+    """Whether each row is close to the optimum, and how far from it. The first row is the start."""
+    reference = model.reference
+    assert reference.weights is not None
+    offsets = model.spectrum.essential(model.matrix(paths - reference.weights))
+    distances, gaps = np.sqrt(np.einsum("...ki,...ki->...", offsets, offsets)), values - reference.value
+    size = length(reference.weights)
+    close = distances <= TOLERANCE * distances[:, :1] + (1e-9 * size + 1e-300)
+    # A huge bias can hide a slope that is still wrong, so the loss must be close as well.
+    close &= gaps <= 1e-4 * np.maximum(reference.value, 1e-4 * gaps[:, :1]) + 1e-20 * values[:, :1]
+    close |= gaps <= 1e-24 * reference.L * size**2 + 1e-15 * reference.value * (distances <= distances[:, :1])
+    return close, distances
+
+
+def _of_regression(runs: Sweep, model: Regression, motion: Motion) -> Terrain:
+    count, reference = len(runs), model.reference
+    never, unknown = np.zeros(count, dtype=bool), np.full(count, np.nan)
+    remaining, settled, settled_at = unknown, never.copy(), runs.ends.copy()
+    bends = model.spectrum if reference.weights is None else reference
     if reference.weights is not None:
-        L, mu = reference.L, reference.mu
-        offsets = model.spectrum.essential(model.matrix(runs.paths - reference.weights))
-        distances = np.sqrt(np.einsum("...ki,...ki->...", offsets, offsets))
-        gaps = runs.values - reference.value
-        close = distances <= TOLERANCE * distances[:, :1] + 1e-9 * length(reference.weights) + 1e-300
-        # A huge bias can hide a slope that is still wrong, so the loss must be close as well.
-        close &= gaps <= 1e-4 * np.maximum(reference.value, 1e-4 * gaps[:, :1]) + 1e-20 * runs.values[:, :1]
-        close |= gaps <= 1e-24 * L * (reference.weights @ reference.weights) + 1e-15 * reference.value * (
-            distances <= distances[:, :1]
-        )
-        settled, settled_at = _arrival(runs, close)
-        remaining, gap = distances[:, -1], gaps[:, -1]
-    shape = probes.Shape.opposite if runs.recipe.maximize else probes.Shape.optimum
+        close, distances = _nearness(model, runs.paths[:, [0, -1]], runs.values[:, [0, -1]])
+        remaining = distances[:, -1]
+        if (lanes := (close[:, -1] & ~motion.stopped).nonzero()[0]).size:
+            close, _ = _nearness(model, runs.paths[lanes], runs.values[lanes])
+            settled[lanes], settled_at[lanes] = _arrival(runs, close)
+    L = np.full(count, bends.L)
     return Terrain(
         slope=unknown if runs.recipe.is_plain else length(model.gradient(runs.paths[:, -1])),
-        L=np.full(lanes, L),
-        mu=np.full(lanes, mu),
-        steepest_L=np.full(lanes, L),
+        L=L,
+        mu=np.full(count, bends.mu),
+        steepest_L=L,
         remaining=remaining,
-        gap=gap,
-        settled=settled & ~motion.stopped,
-        shape=np.full(lanes, shape),
+        gap=runs.values[:, -1] - reference.value,
+        settled=settled,
+        shape=np.full(count, probes.Shape.opposite if runs.recipe.maximize else probes.Shape.optimum),
         settled_at=settled_at,
-        undefined=~np.isfinite(runs.values[:, 0]),
-        bottomless=np.full(lanes, runs.recipe.maximize),
+        undefined=~motion.started,
+        bottomless=np.full(count, runs.recipe.maximize),
         levels_off=never,
         edge=never,
-        pole=np.full((lanes, 2), np.nan),
+        has_pole=never,
+        pole=unknown,
         plateau=never,
         kink=never,
-        concave=never,
     )
 
 
+class _Newton:
+    """Newton's step says how far a stationary point is. A second one tests that it is there at all."""
+
+    def __init__(self, ground: Ground, bowl: Bowl) -> None:
+        self.bowl, self.binding, self.slope = bowl, bowl.binding(ground), norm(bowl.g)
+        self.step = bowl.newton_step(bowl.along, self.binding)
+        self.centres, self.first = bowl.w + self.step, norm(self.step)
+        self.second = norm(bowl.newton_step(inner(bowl.axes, ground.gradient(self.centres)), self.binding))
+
+
 def _settling(
-    runs: Sweep, ground: probes.Ground, bowl: probes.Bowl, binding: Flags, step: Array, travelled: Array
-) -> tuple[Flags, Indices, Indices, Array]:
-    """Which lanes are at a stationary point, from which step, its shape, and the second Newton step."""
-    # Newton's step says how far the stationary point is. A second one tests that it is there at all.
-    size, centres = length(bowl.w), bowl.w + step
-    first, second = length(step), length(bowl.newton_step(ground.gradient(centres), binding))
-    allowed = TOLERANCE * (travelled + first) + 1e-12 * size
+    runs: Sweep, ground: Ground, newton: _Newton, outset: Bowl, motion: Motion
+) -> tuple[Flags, Indices, Indices]:
+    """Which lanes are at a stationary point, from which step, and its shape."""
+    bowl, first, second, size = newton.bowl, newton.first, newton.second, norm(newton.bowl.w)
+    allowed = TOLERANCE * (motion.travelled + first) + 1e-12 * size
+    settled = (first + second <= allowed) & np.isfinite(first) & ~motion.stopped
+    shape, settled_at = np.full(len(runs), probes.Shape.flat.value), runs.ends.copy()
+    if not np.count_nonzero(settled):
+        return settled, settled_at, shape
+
     # At a degenerate point, as of x⁴, the second is under 1/e of the first; at a cusp or a pole it is more.
-    fading = (second <= 0.37 * first) | (length(bowl.g) <= 1e-6 * length(ground.gradient(runs.paths[:, 0])))
-    believable = (second <= 0.1 * first) | (fading & (first <= 0.01 * allowed)) | (first <= 1e-13 * size)
-    settled = believable & (first + second <= allowed) & np.isfinite(first) & (runs.ends == runs.recipe.steps)
-    settled &= np.isfinite(runs.values[:, 0])
+    fading = (second <= 0.37 * first) | (newton.slope <= 1e-6 * norm(outset.g))
+    settled &= (second <= 0.1 * first) | (fading & (first <= 0.01 * allowed)) | (first <= 1e-13 * size)
     if runs.recipe.is_plain:  # a chaotic run can land close by luck, and leave on the next step
-        stable = runs.rates * (bowl.curvatures * bowl.sloping).max(axis=1) < 2
-        settled &= (stable | (first <= 1e-6 * allowed)) & (runs.rates * length(bowl.g) <= 2 * allowed)
+        stable = runs.rates * np.maximum(*bowl.curvatures * bowl.sloping) < 2
+        settled &= (stable | (first <= 1e-6 * allowed)) & (runs.rates * newton.slope <= 2 * allowed)
 
-    shape, settled_at = np.full(len(size), probes.Shape.flat), runs.ends.copy()
-    if (lanes := np.flatnonzero(settled)).size:
-        axes = (bowl.axes * binding[..., None])[lanes].swapaxes(1, 2) / allowed[lanes, None, None]
-        offsets = runs.paths[lanes] @ axes - centres[lanes, None] @ axes
-        near = ~(offsets[..., 0] ** 2 + offsets[..., 1] ** 2 > 1)
-        settled[lanes], settled_at[lanes] = _arrival(runs, near)
-        scale = np.maximum(np.minimum(travelled, 1e3 * size + 1), np.minimum(size, 1))
-        radius = np.maximum(1e-4 * np.where(scale > 0, scale, 1), 1e-7 * size + 20 * second)
-        shape[lanes] = probes.shape_around(ground, centres[lanes], radius[lanes], bowl, lanes)
-    return settled, settled_at, shape, second
+    if (lanes := settled.nonzero()[0]).size:
+        axes, centres = (bowl.axes * (newton.binding / allowed)).take(lanes, axis=2), newton.centres.take(lanes, axis=1)
+        offsets = axes.T @ runs.paths[lanes].swapaxes(1, 2)
+        offsets -= inner(axes, centres).T[..., None]
+        offsets *= offsets
+        settled[lanes], settled_at[lanes] = _arrival(runs, ~(offsets[:, 0] + offsets[:, 1] > 1))
+        scale = np.maximum(np.minimum(motion.travelled, 1e3 * size + 1), np.minimum(size, 1))
+        radius = np.maximum(1e-4 * (scale + (scale == 0)), 1e-7 * size + 20 * second)
+        shape[lanes] = probes.shape_around(ground, centres, radius[lanes], bowl[lanes])
+    return settled, settled_at, shape
 
 
-def _stopping(runs: Sweep, ground: probes.Ground, motion: Motion, slope: Array) -> tuple[Flags, Flags]:
+def _stopping(runs: Sweep, ground: Ground, motion: Motion, slope: Array) -> tuple[Flags, Flags]:
     """Of the lanes that stopped early, which met something undefined and which overflowed downhill."""
-    if not motion.stopped.any():
+    if not np.count_nonzero(motion.stopped):
         return motion.stopped, motion.stopped
-    function = ground.function
+    function, no_slope, (x, y) = ground.function, ~np.isfinite(slope), runs.beyond.T
     huge = (np.abs(runs.values[:, -1]) > 1e100) | ~(length(runs.paths[:, -1]) < 1e50)
-    no_gradient = ~np.isfinite(slope) & (np.isnan(slope) | (not function.smooth)) & ~huge
-    no_start = ~np.isfinite(runs.values[:, 0]) | (~np.isfinite(slope) & (runs.ends == 0))
-    left = function.outside_domain(runs.beyond) & np.isfinite(runs.beyond).all(axis=1)
-    last, beyond = motion.tail.heights[:, -1], ground.height(runs.beyond)
-    fell = (last < motion.head.heights[:, 0]) & (huge | ~np.isfinite(slope)) & (last < 0)
+    no_gradient = no_slope & (np.isnan(slope) | (not function.smooth)) & ~huge
+    no_start = ~motion.started | (no_slope & (runs.ends == 0))
+    left = function.outside_domain(runs.beyond) & np.isfinite(x) & np.isfinite(y)
+    last, beyond = motion.tail.heights[:, -1], ground.height(runs.beyond.T)
+    fell = (last < motion.head.heights[:, 0]) & (huge | no_slope) & (last < 0)
     plunged = (beyond == -np.inf) | (fell & ~(beyond > 0))
     return motion.stopped & (no_start | no_gradient | left), motion.stopped & plunged
 
 
-def of_function(runs: Sweep, function: Function, motion: Motion) -> Terrain:
-    ground, starts = probes.Ground(function, runs.recipe.sign), runs.paths[:, 0]
-    outset = probes.Bowl.at(ground, starts[:1] if (starts == starts[0]).all() else starts)
-    bowl = probes.Bowl.at(ground, runs.paths[:, -1])
-    binding, slope = bowl.binding(ground), length(bowl.g)
-    step = bowl.newton_step(bowl.g, binding)
-    first = length(step)
-    settled, settled_at, shape, second = _settling(runs, ground, bowl, binding, step, motion.travelled)
+def _view(ground: Ground, bowls: Bowl, motion: Motion, wanted: Flags) -> View:
+    """What lies ahead of the wanted lanes. `bowls` has the ends of all lanes, and then their starts."""
+    count, points = len(wanted), bowls.w.shape[1]
+    view, drift, travelled = View.unknown(points), np.zeros((2, points)), np.zeros(points)
+    tail, travelled[:count] = motion.tail.points, motion.travelled
+    drift[:, :count] = (tail[:, -1] - tail[:, (tail.shape[1] - 1) % 2]).T  # an even count cancels a zigzag
+    chosen = wanted.nonzero()[0]
+    # A run that a pole has thrown aside no longer sees it, so what counts is the view from its start.
+    thrown = motion.worse.nonzero()[0] if ground.function.restricted else chosen[:0]
+    starts = np.minimum(count + thrown, points - 1)
+    chosen = np.concatenate([chosen, starts[: points - count]])
+    if chosen.size:
+        view.look(ground, chosen, bowls[chosen], direction(drift.take(chosen, axis=1)), travelled[chosen])
+    view.pole[:, thrown] = view.pole[:, starts]
+    view = View(*(seen[..., :count] for seen in vars(view).values()))
+    view.steepest[view.bottomless] = 0  # a slope that steepens for ever makes no plateau
+    view.bottomless[:] &= motion.falling
+    view.levels_off[:] &= motion.falling
+    return view
+
+
+def _of_function(runs: Sweep, function: Function, motion: Motion) -> Terrain:
+    ground, count, starts = Ground(function, runs.recipe.sign), len(runs), runs.paths[:, 0]
+    starts = starts if np.count_nonzero(starts != starts[0]) else starts[:1]
+    bowls = Bowl.at(ground, np.concatenate([runs.paths[:, -1], starts]).T.copy())
+    bowl, outset = bowls[:count], bowls[count:]
+    newton = _Newton(ground, bowl)
+    first, slope, (gentle, stiff), binds = newton.first, newton.slope, bowl.curvatures, newton.binding[0]
+    settled, settled_at, shape = _settling(runs, ground, newton, outset, motion)
     undefined, plunged = _stopping(runs, ground, motion, slope)
 
-    view, kink = View.unknown(len(runs)), np.zeros(len(runs), dtype=bool)
-    gentle, stiff = bowl.curvatures.T
-    L, steepest_L = bowl.L, np.maximum(bowl.L, outset.L)
+    kink = np.zeros(count, dtype=bool)
     if function.quadratic:
-        view.bottomless[:] = outset.falls_for_ever()
-        view.turn[:] = first
+        view = View.unknown(count)
+        view.bottomless[:], view.turn[:] = outset.falls_for_ever(), first
         # An axis with no slope at the start never gets one, so it limits no rate.
-        L = steepest_L = np.broadcast_to(np.abs(outset.curvatures * outset.sloping).max(axis=1), len(runs))
-    elif (lanes := np.flatnonzero(~settled & (undefined | ~motion.stopped))).size:
-        tail = motion.tail.points[lanes]
-        drift = unit(tail[:, -1] - tail[:, (tail.shape[1] - 1) % 2])  # an even count cancels a zigzag
-        view.look(ground, lanes, bowl, drift, motion.travelled)
-        view.steepest[view.bottomless] = 0  # a slope that steepens for ever makes no plateau
-        view.bottomless[:] &= motion.falling
-        if function.restricted and len(outset.w) == 1 and motion.worse.any():
-            ahead = View.unknown(1)  # a run that a pole has thrown aside no longer sees it
-            ahead.look(ground, np.arange(1), outset, np.zeros((1, 2)), np.zeros(1))
-            view.pole[motion.worse & np.isnan(view.pole[:, 0])] = ahead.pole
-        if not function.smooth and (hops := (motion.rises | motion.zigzags | motion.worse)[lanes]).any():
-            kink[lanes[hops]] = probes.crosses_kink(ground, tail[hops])
+        L = steepest_L = np.full(count, np.maximum(*np.abs(outset.curvatures * outset.sloping)))
+    else:
+        going, L = ~(settled | motion.stopped), bowl.L
+        view, steepest_L = _view(ground, bowls, motion, undefined | (going & ~motion.worse)), np.maximum(L, outset.L)
+        if not function.smooth:
+            hops = going & (motion.rises | motion.zigzags | motion.worse) & ~view.bottomless & np.isnan(view.pole[0])
+            if np.count_nonzero(hops):
+                kink[hops] = probes.crosses_kink(ground, motion.tail.points[hops].T.copy())
 
     # On a cone the ground bends only sideways, yet one safe step straight downhill reaches the bottom.
-    cone = (np.abs(bowl.along[:, 0]) > 0.9 * slope) & (view.turn * L < 2 * slope) & (view.turn > 0)
-    convex = (stiff > 0) & ((gentle > 0) | ~binding[:, 0]) & np.isfinite(first)
+    cone = (np.abs(bowl.along[0]) > 0.9 * slope) & (view.turn * L < 2 * slope) & (view.turn > 0)
+    convex = (stiff > 0) & ((gentle > 0) | ~binds) & np.isfinite(first)
     return Terrain(
         slope=slope,
         L=L,
-        mu=np.where(binding[:, 0] & (stiff > 0) & ~cone, np.abs(gentle), L),
+        mu=np.where(binds & (stiff > 0) & ~cone, np.abs(gentle), L),
         steepest_L=steepest_L,
-        remaining=np.where(convex, np.fmax(first, np.where(second > 0.1 * first, view.turn, 0)), view.turn),
-        gap=-dot(bowl.g, step) / 2,
+        remaining=np.where(convex, np.fmax(first, view.turn * (newton.second > 0.1 * first)), view.turn),
+        gap=inner(bowl.g, newton.step) / -2,
         settled=settled,
         shape=shape,
         settled_at=settled_at,
         undefined=undefined,
         bottomless=view.bottomless | plunged,
-        levels_off=view.levels_off & motion.falling,
+        levels_off=view.levels_off,
         edge=view.edge,
-        pole=view.pole,
+        has_pole=~np.isnan(view.pole[0]),
+        pole=view.pole.T,
         plateau=view.steepest > 100 * slope,
         kink=kink,
-        concave=np.broadcast_to(
-            (outset.curvatures[:, 1] < 0)
-            & ((outset.curvatures[:, 0] < 0) | (outset.curvatures[:, 0] == 0) & ~outset.sloping[:, 0]),
-            len(runs),
-        ),
     )

@@ -1,5 +1,8 @@
 """A typed formula as an objective."""
 
+from functools import reduce
+from operator import or_
+
 import numpy as np
 
 from gd_core.arrays import Array, Flags, length, quiet
@@ -52,17 +55,17 @@ class Function(Objective):
 
     def outside_domain(self, w: Array) -> Flags:
         """Where the formula means nothing, as opposed to where it merely overflows."""
-        outside = np.zeros(w.shape[:-1], dtype=bool)
         with quiet():
-            for guard in self._guards:
-                outside |= guard.run(w[..., 0], w[..., 1])[0]
-        return outside
+            return self._outside(w)
+
+    def _outside(self, w: Array) -> Flags:
+        return reduce(or_, (guard.run(w[..., 0], w[..., 1])[0] for guard in self._guards)) if self._guards else False
 
     def evaluate(self, w: Array) -> Array:
-        values = np.empty(w.shape[:-1])
+        values = np.empty_like(w[..., 0])
         values[...] = self.value_code.run(w[..., 0], w[..., 1])[0]
         if self._guards:
-            values[self.outside_domain(w)] = np.nan
+            np.copyto(values, np.nan, where=self._outside(w))
         return values
 
     def differentiate(self, w: Array) -> tuple[None, Array]:
@@ -71,7 +74,7 @@ class Function(Objective):
                 return None, np.array(self.gradient_code.run(*w.tolist()), dtype=float)
             except ArithmeticError:
                 pass
-        gradient = np.empty(w.shape)
+        gradient = np.empty_like(w)
         source, target = w.T, gradient.T
         target[0], target[1] = self.gradient_code.run(source[0], source[1])
         return None, gradient

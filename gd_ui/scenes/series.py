@@ -8,7 +8,7 @@ import numpy as np
 from gd_core.arrays import Array, Flags, Indices, quiet
 from gd_core.curvature import local_quadratic
 from gd_core.descent import record
-from gd_core.diagnosis import Cause, Outcome, Verdict, judge
+from gd_core.diagnosis import Cause, Outcome, Verdict, judge, remedies_for
 from gd_core.errors import InputError
 from gd_core.loop import batches
 from gd_core.mistakes import MISTAKES
@@ -100,7 +100,7 @@ def verdict_specs(result: Judged) -> list[Spec]:
             "band": _band(verdict),
             "good": verdict.cause == Cause.optimum,
             "message": verdict.message,
-            "fixes": verdict.remedies,
+            "fixes": remedies_for(verdict, result.runs),
             "arrival": verdict.converged_at,
             "exact": result.exact,
         }

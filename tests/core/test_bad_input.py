@@ -41,7 +41,7 @@ CALLS = {
     "NA label": lambda: gd.Softmax(X, pd.Series(["a", "b", "a", pd.NA], dtype="string")),
     "complex point": lambda: F.value(np.array([1j, 2])),
     "long point": lambda: MODEL.hessian([1, 2, 3, 4]),
-    "a sweep to diagnose": lambda: gd.diagnose(gd.sweep(F)),
+    "a formula to diagnose": lambda: gd.diagnose("x^2"),
     "a path to fit": lambda: gd.fit("data.csv", "a"),
 }
 

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 import gd_core as gd
-from gd_core.diagnosis import Remedy, judge
+from gd_core.diagnosis import Remedy, judge, verdicts
+from gd_core.notation import number
 from gd_core.optimizers import OPTIMIZERS
 from gd_core.schedules import SCHEDULES
 
@@ -185,3 +186,35 @@ def test_a_slope_lost_to_underflow_is_flat_ground_and_no_optimum():
 def test_adam_jittering_at_a_high_rate_is_calmed_by_its_fix():
     run = gd.descend(gd.Function("(1-x)^2 + 100(y-x^2)^2"), (-1.2, 1), 0.5, 2000, optimizer=gd.Adam())
     assert gd.diagnose(run).fix.apply().values[-1] < 0.1 * run.values[-16:].mean()
+
+
+@pytest.mark.parametrize("formula", ["x^2+y^2", "|x|+2|y|", "x-ln x+y^2", "tan x+y^2", "x^3-3x+y^2", "1/(x-y)+x^2"])
+@pytest.mark.parametrize("method", [{}, {"optimizer": gd.Momentum()}])
+def test_a_run_is_diagnosed_alike_alone_and_in_a_sweep(formula, method):
+    starts = np.random.default_rng(0).uniform(-2, 2, (len(RATES), 2))
+    for start in ((1.03, 0.52), starts):
+        runs = gd.sweep(gd.Function(formula), start, RATES, 60, **method)
+        alone = [gd.diagnose(run.lane[0]).message for run in runs]
+        assert [diagnosis.message for diagnosis in gd.diagnose(runs)] == alone
+
+
+def test_the_runs_of_a_large_sweep_share_the_work_and_keep_their_own_verdicts(monkeypatch):
+    rates, sizes, terrain_of = np.geomspace(1e-9, 1e-4, 600), [], verdicts.terrain_of
+    monkeypatch.setattr(
+        verdicts, "terrain_of", lambda runs, motion: sizes.append(len(runs)) or terrain_of(runs, motion)
+    )
+    runs = gd.sweep(gd.Function("x^2+y^2"), (1, 0.5), rates, 20)
+    assert all(f"λ = {number(run.rate, 6)} " in gd.diagnose(run).message for run in runs)
+    assert sizes == [256, 256, 88]
+
+
+@pytest.mark.parametrize("rate", [1e-5, 2e-3, 0.1])
+def test_the_pole_that_is_named_is_the_one_ahead(rate):
+    assert "pole at (−1.571, 0)" in gd.diagnose(gd.descend(gd.Function("tan x+y^2"), (0, 0), rate, 3)).message
+
+
+@pytest.mark.parametrize(("formula", "start"), [("x^0.1+y^2", (1, 0.5)), ("-1/(x^2+y^2+0.0001)", (-0.4, 0.3))])
+def test_a_steep_but_finite_drop_is_no_pole(formula, start):
+    for method in ({}, {"optimizer": gd.Momentum()}):
+        runs = gd.sweep(gd.Function(formula), start, RATES, 100, **method)
+        assert "unbounded" not in {diagnosis.cause for diagnosis in gd.diagnose(runs)}
