@@ -10,10 +10,8 @@ import numpy as np
 import gd_core as gd
 from gd_core.arrays import Array, quiet
 from gd_core.basins import find_basins
-from gd_core.diagnosis import judge
 from gd_core.fitting import Training
 from gd_core.loop import Recipe
-from gd_core.objective import Objective
 from gd_core.plane import Plane
 from gd_core.tables import make_design
 
@@ -132,14 +130,6 @@ def built_in(dataset: str, target: str, model: str) -> Training:
     return Training.of(design, model)
 
 
-def sweeps() -> Iterator[tuple[str, Objective, Array | None, float]]:
-    for formula in ("-x^2-y^2", "x^2+y^2", HIMMELBLAU, "(1-x)^2+100(y-x^2)^2", "|x|+|y|", "x-ln x+y^2"):
-        yield formula, gd.Function(formula), np.array([1.3, 0.5]), 1.0
-    for dataset, target, model in (("engel", "food spending", "linear"), ("hours", "passed", "logistic")):
-        objective = built_in(dataset, target, model).model
-        yield f"{dataset}, {model}", objective, None, 10 / objective.spectrum.L
-
-
 def main() -> None:
     print(f"{'Beside the textbook loop':36}{'ours':>10}{'textbook':>12}{'ratio':>9}{'target':>8}")
     for race in races():
@@ -147,14 +137,6 @@ def main() -> None:
             ours, once = seconds(race.ours, race.textbook)
         theirs = once * race.rates
         print(f"{race.name:36}{1e3 * ours:7.2f} ms{1e3 * theirs:9.1f} ms{theirs / ours:8.1f}×{race.target:7}×")
-
-    print(f"\n{'121 rates: judging, at most 1×':36}{'judge':>10}{'sweep':>12}{'ratio':>9}{'estimate':>12}")
-    for name, objective, start, highest in sweeps():
-        sweep = partial(gd.sweep, objective, start, np.geomspace(highest / 1e4, highest, 121), STEPS)
-        judging, sweeping = seconds(partial(judge, sweep()), sweep)
-        estimate = STEPS * Recipe(STEPS).work(objective, 121)
-        times = f"{1e3 * judging:7.2f} ms{1e3 * sweeping:9.2f} ms"
-        print(f"{name:36}{times}{judging / sweeping:8.2f}×{1e3 * estimate:9.2f} ms")
 
     grid = np.stack(np.meshgrid(*[np.linspace(-5, 5, 100)] * 2), axis=-1)
     digits = built_in("digits", "digit", "softmax").model

@@ -104,7 +104,9 @@ def _ways_out(objective: Objective, sign: int) -> tuple[Remedy, ...]:
 
 def _best_lane(runs: Sweep, verdicts: list[Verdict]) -> int:
     """The lane that converges soonest; failing that, the one that ends best with least wrong."""
-    faults = {Cause.undefined: 4, Cause.rate_too_high: 3, Cause.unbounded: 2, Cause.not_an_optimum: 2, Cause.flat: 1}
+    faults = {Cause.undefined: 4, Cause.rate_too_high: 3, Cause.unbounded: 2, Cause.not_an_optimum: 2}
+    # A start on flat ground is a poor one, but a rate is not to blame for where the ground levels off.
+    faults[Cause.flat] = int(np.ptp(runs.rates) == 0)
     heights = np.nan_to_num(runs.recipe.sign * runs.values[:, -1], nan=np.inf)
 
     def merit(lane: int) -> tuple[float, ...]:
@@ -196,14 +198,22 @@ def _move_start(run: Run) -> Changes:
         spots[:, 1] = start[1]
     spots = np.unique(spots[(spots != start).any(axis=1)], axis=0)
     spots = spots[function.gradient(spots).any(axis=1) | ~function.gradient(spots).any()]
+    if (defined := np.isfinite(function.value(spots))).any():
+        spots = spots[defined]
     spot, _, cause = _tried(function, spots, run.rate, recipe)
     if cause in (Cause.optimum, Cause.kink) or not (len(optima) or cause == Cause.rate_too_high):
         return {"start": tuple(spot.tolist())}
     # No start does well at this rate, so take one close to the optimum, with a rate that suits it.
+    candidates = [spot]
     if len(optima):
-        spot = spots[np.abs(length(spots - nearest) - 0.1 * apart).argmin()]
-    guess = _fitting_rate(function, spot, recipe)
-    return {"start": tuple(spot.tolist()), "rate": best_rate(function, spot, recipe, guess / 1000, guess * 30)}
+        distances = length(spots - nearest)
+        candidates = [spots[np.abs(distances - share * apart).argmin()] for share in (0.1, 0.02)]
+    for each in candidates:
+        guess = _fitting_rate(function, each, recipe)
+        rate = best_rate(function, each, recipe, guess / 1000, guess * 30)
+        if _tried(function, each, rate, recipe)[2] in (Cause.optimum, Cause.kink):
+            break
+    return {"start": tuple(each.tolist()), "rate": rate}
 
 
 def _remade(run: Run, **changes: Any) -> Changes:

@@ -46,7 +46,16 @@ def _is_hollow(ground: Ground, bowl: Bowl, trust: Array) -> Flags:
     ring, centre = ring_around(bowl, radius), bowl.w[:, None]
     outward = inner(ground.gradient(centre + ring), ring)
     # A smooth function that reads as level in some direction has only underflowed.
-    may_be_level = not ground.function.smooth or ground.function.of_x_alone
-    rises = ((outward >= 0) if may_be_level else (outward > 0)).all(axis=0)
-    near, far = ((ground.height(centre + share * ring) - ground.height(centre)).max(axis=0) for share in (0.01, 1))
-    return rises & (near < 0.3 * far) & (far > 0) & (trust < 1e-2 * radius)
+    may_be_level = (ring[0] == 0) & ground.function.of_x_alone | (not ground.function.smooth)
+    rises = ((outward > 0) | (may_be_level & (outward == 0))).all(axis=0)
+    low, high = ((ground.height(centre + share * ring) - ground.height(centre)).max(axis=0) for share in (0.01, 1))
+    # A far scout's ring may be too wide to show a pole, so a small one is tried as well.
+    small = ring_around(bowl, 1e-3 * np.maximum(norm(bowl.w), np.minimum(norm(_SCOUTS), 1)))
+    bottom = _eases(ground, centre, ring) & _eases(ground, centre, small)
+    return rises & bottom & (low < 0.3 * high) & (high > 0) & (trust < 1e-2 * radius)
+
+
+def _eases(ground: Ground, centre: Array, ring: Array) -> Flags:
+    """Slope times distance shrinks towards a bottom, even a sharp one. Towards a pole it does not."""
+    near, far = (inner(ground.gradient(centre + share * ring), share * ring) for share in (0.01, 1))
+    return (near <= 0.7 * np.abs(far) + 1e-12 * far.max(axis=0)).all(axis=0)

@@ -36,8 +36,8 @@ def shape_around(ground: Ground, centre: Array, radius: Array, bowl: Bowl) -> In
     lower, higher = (gentle < 0) | (stiff < 0), (gentle > 0) | (stiff > 0)
     if not ground.function.quadratic and (odd := (~_fits(ground, centre, radius, bowl)).nonzero()[0]).size:
         centre, radius = centre.take(odd, axis=1), radius[odd]
-        lower[odd], higher[odd] = _relief(ground, centre, radius, bowl[odd])
-        higher[odd] &= lower[odd] | ~_underflowed(ground, centre, radius)
+        lower[odd], higher[odd], level = _relief(ground, centre, radius, bowl[odd])
+        higher[odd] &= lower[odd] | ~_slope_is_lost(ground, centre, radius, level)
     return _SHAPES[lower.view(np.int8), higher.view(np.int8)]
 
 
@@ -52,8 +52,8 @@ def _fits(ground: Ground, centre: Array, radius: Array, bowl: Bowl) -> Flags:
     return stiff & (gentle | ground.function.of_x_alone)
 
 
-def _relief(ground: Ground, centre: Array, radius: Array, bowl: Bowl) -> tuple[Flags, Flags]:
-    """Whether anything on a ring around each point is lower, and whether anything is higher.
+def _relief(ground: Ground, centre: Array, radius: Array, bowl: Bowl) -> tuple[Flags, Flags, Flags]:
+    """Whether anything on a ring around each point is lower, whether anything is higher, and if its floor is level.
 
     The rise is integrated from the gradient, since a constant added to F would drown it in the values.
     """
@@ -68,17 +68,21 @@ def _relief(ground: Ground, centre: Array, radius: Array, bowl: Bowl) -> tuple[F
     slack += inner(np.abs(inner(bowl.axes[:, :, None], moves)), bowl.noise)
     slack += np.abs(inner(g, bowl.to_floor(g))) + (0 if ground.function.additive else 1e-14) * bend
 
+    lower, higher = rises < -slack, rises > slack
+    level = ~(higher[-1] | higher[-2])
     # At a degenerate point the ring shows far more relief than the curvature, whose sign then means nothing.
-    gentle, stiff = bowl.curvatures / bowl.L * (np.abs(rises).max(axis=0) <= 10 * bend)
-    lower = (rises < -slack).any(axis=0) | (np.minimum(gentle, stiff) < -0.01)
-    return lower, (rises > slack).any(axis=0) | (np.maximum(gentle, stiff) > 0.01)
+    # Nor does it beside a kink: |xy| curves like a saddle everywhere.
+    trusted = (np.abs(rises).max(axis=0) <= 10 * bend) & ground.function.smooth
+    shares = bowl.curvatures / bowl.L * trusted
+    return lower.any(axis=0) | (np.minimum(*shares) < -0.01), higher.any(axis=0) | (np.maximum(*shares) > 0.01), level
 
 
-def _underflowed(ground: Ground, centre: Array, radius: Array) -> Flags:
-    """A smooth function of x plus one of y has no level stretch, so a slope that reads as zero is lost."""
+def _slope_is_lost(ground: Ground, centre: Array, radius: Array, level: Flags) -> Flags:
+    """Whether ground that reads as level in some direction does so only to a computer."""
     function = ground.function
     if not (function.additive and function.smooth):
-        return np.False_
+        return level & function.varies.all() & function.smooth & function.faded(centre.T)
+    # A smooth function of x plus one of y has no level stretch at all.
     zero = ground.gradient(centre[:, None] + _SIDES * radius) == 0
     x, y = zero[:, 0] & zero[:, 1] & function.varies[:, None]
     return x | y

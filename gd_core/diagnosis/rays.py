@@ -10,6 +10,8 @@ from gd_core.diagnosis.motion import rounding_of
 
 _NEAR = np.linspace(0, 1, 20)[:, None]
 _FAR = 64.0 ** np.arange(1, 9)[:, None]
+#: Any further, and rounding alone would take a slanting ray out of the valley that it follows.
+_FAR_ASLANT = _FAR**0.75
 _SIXTEENTHS = np.linspace(0, 1, 17)[:, None]
 _AXES = np.eye(2)[:, :, None]
 
@@ -92,7 +94,7 @@ class _Profile:
 
 @dataclass(frozen=True, eq=False)
 class View:
-    """One entry for each point. The rays reach out to 10¹⁶ times its size."""
+    """One entry for each point. The rays reach out to 10¹² times its size, or more."""
 
     bottomless: Flags
     levels_off: Flags
@@ -113,10 +115,13 @@ class View:
         """Fill in some points. The other arguments cover just those; `drift` is where their runs head."""
         slope, own = norm(bowl.g), slice(len(points))
         rays = _rays(ground, bowl, drift)
+        # So slight a slant would barely leave the spot in the ray's whole length, and pass for an endless slope.
+        rays[np.abs(rays) < 1e-12] = 0
         wanted = (rays[0] != 0) | (rays[1] != 0)
         wanted[0] = True
         each, headings = wanted.nonzero()[1], rays.reshape(2, -1).compress(wanted.ravel(), axis=1)
-        distances = _distances(norm(bowl.w), travelled, slope / bowl.L).take(each, axis=1)
+        far = _FAR if ground.function.additive else _FAR_ASLANT
+        distances = _distances(norm(bowl.w), travelled, slope / bowl.L, far).take(each, axis=1)
         profile, point = _Profile(ground, bowl.w.take(each, axis=1), headings, distances), points[each]
         falls = profile.falls
 
@@ -157,11 +162,11 @@ def _rays(ground: Ground, bowl: Bowl, drift: Array) -> Array:
     return np.concatenate([downhill, others * (inner(others, downhill) > 0)], axis=1)
 
 
-def _distances(size: Array, travelled: Array, bend_length: Array) -> Array:
+def _distances(size: Array, travelled: Array, bend_length: Array, far: Array) -> Array:
     """Zero, then from well within the distance over which the slope changes to far beyond the run."""
     reach = np.maximum(np.maximum(size, travelled), np.fmin(bend_length, 1))
     reach[reach == 0] = 1
     high = 32 * reach
     low = np.maximum(np.where(bend_length <= reach, bend_length / 16, travelled / 4), 1e-9 * high)
     near = low * np.exp(np.log(high / low) * _NEAR)
-    return np.concatenate([np.zeros((1, len(size))), near, np.maximum(high, 1) * _FAR])
+    return np.concatenate([np.zeros((1, len(size))), near, np.maximum(high, 1) * far])

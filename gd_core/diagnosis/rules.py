@@ -128,13 +128,16 @@ class Rules:
             return
         seen = "{change} in {steps_taken}"
         if self.known:
-            some = self.motion.worse | (self.runs.ends == 0)
-            of_some = "No {best}: {F} can go on {falling} for ever, so no rate settles; " + seen + "."
+            thrown = self.motion.worse | (self.runs.ends == 0)
+            of_thrown = "No {best}: {F} can go on {falling} for ever, so no rate settles; " + seen + "."
             of_others = "No {best}: " + seen + ", and it can go on {falling} for ever, whatever the rate."
         else:
-            some, of_some = self.motion.stopped, "No {best} this way: " + seen + "."
-            of_others = "No {best} this way: " + seen + ", and keeps {falling} as far ahead as was probed."
-        yield Finding(lanes & some, Cause.unbounded, Outcome.nowhere, of_some)
+            thrown, probed = self.motion.worse, "keeps {falling} as far ahead as was probed"
+            of_thrown = "No {best} this way: from the start {F} " + probed + ", so no rate settles; " + seen + "."
+            of_others = "No {best} this way: " + f"{seen}, and {probed}."
+            overflows = lanes & self.motion.stopped & ~thrown
+            yield Finding(overflows, Cause.unbounded, Outcome.nowhere, "No {best} this way: " + seen + ".")
+        yield Finding(lanes & thrown, Cause.unbounded, Outcome.nowhere, of_thrown)
         yield Finding(lanes, Cause.unbounded, Outcome.nowhere, of_others)
 
     def diverges(self) -> Findings:

@@ -124,6 +124,7 @@ class _Newton:
         self.bowl, self.binding, self.slope = bowl, bowl.binding(ground), norm(bowl.g)
         self.step = bowl.newton_step(bowl.along, self.binding)
         self.centres, self.first = bowl.w + self.step, norm(self.step)
+        self.gap = inner(bowl.g, self.step) / -2
         self.second = norm(bowl.newton_step(inner(bowl.axes, ground.gradient(self.centres)), self.binding))
 
 
@@ -141,6 +142,8 @@ def _settling(
     # At a degenerate point, as of x⁴, the second is under 1/e of the first; at a cusp or a pole it is more.
     fading = (second <= 0.37 * first) | (newton.slope <= 1e-6 * norm(outset.g))
     settled &= (second <= 0.1 * first) | (fading & (first <= 0.01 * allowed)) | (first <= 1e-13 * size)
+    # Being thrown far must not widen the tolerance, so a run that ends worse must be close in value as well.
+    settled &= ~motion.worse | (np.abs(newton.gap) <= TOLERANCE * np.abs(runs.values[:, -1] - runs.values[:, 0]))
     if runs.recipe.is_plain:  # a chaotic run can land close by luck, and leave on the next step
         stable = runs.rates * np.maximum(*bowl.curvatures * bowl.sloping) < 2
         settled &= (stable | (first <= 1e-6 * allowed)) & (runs.rates * newton.slope <= 2 * allowed)
@@ -163,12 +166,14 @@ def _stopping(runs: Sweep, ground: Ground, motion: Motion, slope: Array) -> tupl
         return motion.stopped, motion.stopped
     function, no_slope, (x, y) = ground.function, ~np.isfinite(slope), runs.beyond.T
     huge = (np.abs(runs.values[:, -1]) > 1e100) | ~(length(runs.paths[:, -1]) < 1e50)
-    no_gradient = no_slope & (np.isnan(slope) | (not function.smooth)) & ~huge
+    # A smooth function has a gradient wherever it has a value, so on a run that is blowing up it has only overflowed.
+    no_gradient = (np.isnan(slope) & ~motion.worse if function.smooth else no_slope) & ~huge
     no_start = ~motion.started | (no_slope & (runs.ends == 0))
     left = function.outside_domain(runs.beyond) & np.isfinite(x) & np.isfinite(y)
     last, beyond = motion.tail.heights[:, -1], ground.height(runs.beyond.T)
-    fell = (last < motion.head.heights[:, 0]) & (huge | no_slope) & (last < 0)
-    plunged = (beyond == -np.inf) | (fell & ~(beyond > 0))
+    # A bounded function such as sin(x³) can throw a run just as far, but its values stay small.
+    fell = (huge | no_slope) & (last < -1e9 * np.abs(motion.head.heights[:, :2]).max(axis=1))
+    plunged = ((beyond == -np.inf) & ~motion.worse) | (fell & ~(beyond > 0))
     return motion.stopped & (no_start | no_gradient | left), motion.stopped & plunged
 
 
@@ -179,18 +184,22 @@ def _view(ground: Ground, bowls: Bowl, motion: Motion, wanted: Flags) -> View:
     tail, travelled[:count] = motion.tail.points, motion.travelled
     drift[:, :count] = (tail[:, -1] - tail[:, (tail.shape[1] - 1) % 2]).T  # an even count cancels a zigzag
     chosen = wanted.nonzero()[0]
-    # A run that a pole has thrown aside no longer sees it, so what counts is the view from its start.
-    thrown = motion.worse.nonzero()[0] if ground.function.restricted else chosen[:0]
+    # A run that has been thrown aside no longer sees what it was heading for, but its start does.
+    function = ground.function
+    thrown = (motion.worse | motion.stopped).nonzero()[0] if function.restricted or function.additive else chosen[:0]
     starts = np.minimum(count + thrown, points - 1)
     chosen = np.concatenate([chosen, starts[: points - count]])
     if chosen.size:
         view.look(ground, chosen, bowls[chosen], direction(drift.take(chosen, axis=1)), travelled[chosen])
-    view.pole[:, thrown] = view.pole[:, starts]
-    view = View(*(seen[..., :count] for seen in vars(view).values()))
     view.steepest[view.bottomless] = 0  # a slope that steepens for ever makes no plateau
-    view.bottomless[:] &= motion.falling
-    view.levels_off[:] &= motion.falling
-    return view
+    view.bottomless[:count] &= motion.falling
+    view.levels_off[:count] &= motion.falling
+    if thrown.size:
+        lost = motion.worse[thrown]
+        view.pole[:, thrown[lost]] = view.pole[:, starts[lost]]
+        # Only along an axis is a run bound to follow a straight ray.
+        view.bottomless[thrown] |= view.bottomless[starts] & function.additive
+    return View(*(seen[..., :count] for seen in vars(view).values()))
 
 
 def _of_function(runs: Sweep, function: Function, motion: Motion) -> Terrain:
@@ -226,7 +235,7 @@ def _of_function(runs: Sweep, function: Function, motion: Motion) -> Terrain:
         mu=np.where(binds & (stiff > 0) & ~cone, np.abs(gentle), L),
         steepest_L=steepest_L,
         remaining=np.where(convex, np.fmax(first, view.turn * (newton.second > 0.1 * first)), view.turn),
-        gap=inner(bowl.g, newton.step) / -2,
+        gap=newton.gap,
         settled=settled,
         shape=shape,
         settled_at=settled_at,

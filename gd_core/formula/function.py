@@ -7,10 +7,15 @@ import numpy as np
 
 from gd_core.arrays import Array, Flags, length, quiet
 from gd_core.errors import InputError
+from gd_core.formula.operations import fading_parts
 from gd_core.formula.printing import Compiled, X, Y, compile_numpy, compile_second_derivatives, tidy, to_latex
 from gd_core.formula.terms import interpret
 from gd_core.lazy import lazy
 from gd_core.objective import Objective
+
+
+def _any_holds(tests: list[Compiled], w: Array) -> Flags:
+    return reduce(or_, (test.run(w[..., 0], w[..., 1])[0] for test in tests)) if tests else np.False_
 
 
 class Function(Objective):
@@ -23,7 +28,7 @@ class Function(Objective):
         if not isinstance(text, str):
             raise InputError('A formula is text, such as "x^2 + y^2".')
         term, guards, self.smooth = interpret(text)
-        self.text = text
+        self.text, self._expr = text, term.expr
         #: The formula as it was understood.
         self.latex = term.latex
         #: Whether it may have poles, or places outside its domain.
@@ -56,16 +61,22 @@ class Function(Objective):
     def outside_domain(self, w: Array) -> Flags:
         """Where the formula means nothing, as opposed to where it merely overflows."""
         with quiet():
-            return self._outside(w)
+            return _any_holds(self._guards, w)
 
-    def _outside(self, w: Array) -> Flags:
-        return reduce(or_, (guard.run(w[..., 0], w[..., 1])[0] for guard in self._guards)) if self._guards else False
+    @lazy
+    def _fading(self) -> list[Compiled]:
+        return [compile_numpy([argument], test) for test, argument in fading_parts(self._expr)]
+
+    def faded(self, w: Array) -> Flags:
+        """Where some part of the formula, such as e^−x², has a slope too faint to show beside the others."""
+        with quiet():
+            return _any_holds(self._fading, w)
 
     def evaluate(self, w: Array) -> Array:
         values = np.empty_like(w[..., 0])
         values[...] = self.value_code.run(w[..., 0], w[..., 1])[0]
         if self._guards:
-            np.copyto(values, np.nan, where=self._outside(w))
+            np.copyto(values, np.nan, where=_any_holds(self._guards, w))
         return values
 
     def differentiate(self, w: Array) -> tuple[None, Array]:

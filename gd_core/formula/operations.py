@@ -5,7 +5,7 @@ another domain, and its reasoning about nested real functions can take minutes.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import sympy
@@ -25,10 +25,22 @@ class Operation:
     outside: str = ""
     smooth: bool = True
     arity: int = 1
+    #: numpy code that is true where the slope has faded so far that a sum would lose it.
+    faded: str = ""
 
 
 def call(name: str, *arguments: Expr) -> Expr:
     return _CLASSES[name](*arguments)
+
+
+def is_call(expr: Expr, *names: str) -> bool:
+    return any(type(expr) is _CLASSES[name] for name in names)
+
+
+def fading_parts(expr: Expr) -> list[tuple[str, Expr]]:
+    """Each call whose slope can fade: the test of that, and its argument."""
+    tests = {_CLASSES[name]: operation.faded for name, operation in OPERATIONS.items() if operation.faded}
+    return [(tests[type(part)], part.args[0]) for part in expr.atoms(*tests) if part.args[0].free_symbols]
 
 
 def _named(name: str, code: str, slope: Callable[[Expr], Expr], outside: str = "") -> Operation:
@@ -73,18 +85,21 @@ OPERATIONS = {
     "atan": _named("arctan", "arctan", lambda u: 1 / (1 + u**2)),
     "sinh": _named("sinh", "sinh", lambda u: call("cosh", u)),
     "cosh": _named("cosh", "cosh", lambda u: call("sinh", u)),
-    "tanh": _named("tanh", "tanh", lambda u: call("cosh", u) ** -2),
+    "tanh": replace(_named("tanh", "tanh", lambda u: call("cosh", u) ** -2), faded="abs(#0) > 14"),
     "ln": _named("ln", "log", lambda u: 1 / u, "#0 <= 0"),
     "log10": _named("log_{10}", "log10", lambda u: 1 / (u * call("ln", 10)), "#0 <= 0"),
     "log2": _named("log_2", "log2", lambda u: 1 / (u * call("ln", 2)), "#0 <= 0"),
-    "exp": Operation("np.exp(#0)", "e^{#0}", lambda u: (call("exp", u),)),
+    "exp": Operation("np.exp(#0)", "e^{#0}", lambda u: (call("exp", u),), faded="#0 < -28"),
     "sqrt": Operation("np.sqrt(#0)", r"\sqrt{#0}", lambda u: (1 / (2 * call("sqrt", u)),), "#0 < 0", False),
     "cbrt": Operation("np.cbrt(#0)", r"\sqrt[3]{#0}", lambda u: (call("cbrt", u) ** -2 / 3,), smooth=False),
     "abs": Operation("np.abs(#0)", r"\left|#0\right|", lambda u: (call("sign", u),), smooth=False),
     "sign": Operation("np.sign(#0)", _upright("sign"), lambda u: (0,), smooth=False),
     "relu": Operation("np.maximum(#0, 0.0)", _upright("relu"), lambda u: ((1 + call("sign", u)) / 2,), smooth=False),
     "sigmoid": Operation(
-        "np.exp(-np.logaddexp(0, -(#0)))", _upright("sigmoid"), lambda u: (call("sigmoid", u) * call("sigmoid", -u),)
+        "np.exp(-np.logaddexp(0, -(#0)))",
+        _upright("sigmoid"),
+        lambda u: (call("sigmoid", u) * call("sigmoid", -u),),
+        faded="abs(#0) > 28",
     ),
     "max": _extreme("max", "maximum", 1),
     "min": _extreme("min", "minimum", -1),

@@ -14,6 +14,7 @@ from gd_core.errors import InputError
 from gd_core.formula.grammar import MAX_DEPTH, MAX_LENGTH, Misreading, parse
 from gd_core.formula.operations import NAMES, OPERATIONS, Expr, call, fill
 from gd_core.formula.printing import PI, E, X, Y, compile_numpy, tidy
+from gd_core.formula.signs import is_positive
 from gd_core.formula.spelling import respell
 from gd_core.notation import tex
 
@@ -21,6 +22,9 @@ MAX_EXPONENT = 1000
 MAX_FACTORS = 20
 
 SUM, NEGATIVE, PRODUCT, POWER, ATOM = range(5)
+
+#: These have no corner and no edge while their first argument is above zero, even if it underflows.
+_REGULAR_ABOVE_ZERO = {"ln", "log2", "log10", "sqrt", "cbrt", "pow", "odd_power", "even_power"}
 
 #: numpy code that is true outside the domain, and the expressions to put into it.
 Guard = tuple[str, tuple[Expr, ...]]
@@ -107,7 +111,7 @@ class _Meaning(Transformer[Token, Term]):
     def _divisor(self, term: Term) -> Expr:
         if term.expr.is_zero or (not term.expr.has(X, Y) and term.constant() == 0):
             raise InputError("this divides by zero.")
-        if term.degree:
+        if term.degree and not (is_positive(term.expr) or is_positive(-term.expr)):
             self.guards.append(("#0 == 0", (term.expr,)))
         return term.expr
 
@@ -163,7 +167,7 @@ class _Meaning(Transformer[Token, Term]):
     def _call(self, name: str, *arguments: Term) -> Term:
         operation, exprs = OPERATIONS[name], tuple(argument.expr for argument in arguments)
         varies = any(argument.degree for argument in arguments)
-        if varies:
+        if varies and not (name in _REGULAR_ABOVE_ZERO and is_positive(exprs[0])):
             self.smooth &= operation.smooth
             self.guards += [(operation.outside, exprs)] if operation.outside else []
         latex = fill(operation.latex, [argument.latex for argument in arguments])

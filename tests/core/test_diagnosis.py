@@ -167,7 +167,9 @@ def test_every_kind_of_fix_helps(remedy, ailing_runs):
             assert after.recipe.sign * (after.values[-1] - before.values[-1]) < 0, case
 
 
-@pytest.mark.parametrize(("formula", "start"), [("x+y^4", (0, 1)), ("sqrt(x)+y^2", (0.5, 1)), ("e^-x", (0, 0))])
+@pytest.mark.parametrize(
+    ("formula", "start"), [("x+y^4", (0, 1)), ("sqrt(x)+y^2", (0.5, 1)), ("e^-x", (0, 0)), ("1/(1+e^-x)", (0, 0))]
+)
 def test_no_new_start_or_rate_is_offered_where_there_is_no_minimum(formula, start):
     diagnosis = gd.diagnose(gd.descend(gd.Function(formula), start))
     assert [fix.remedy for fix in diagnosis.fixes] == [Remedy.bowl]
@@ -218,3 +220,70 @@ def test_a_steep_but_finite_drop_is_no_pole(formula, start):
     for method in ({}, {"optimizer": gd.Momentum()}):
         runs = gd.sweep(gd.Function(formula), start, RATES, 100, **method)
         assert "unbounded" not in {diagnosis.cause for diagnosis in gd.diagnose(runs)}
+
+
+@pytest.mark.parametrize(
+    ("formula", "start", "rate"),
+    [
+        ("cos(5tanh(x)+(x-2y)^3)-1/(1+(x-1)^2)", (1.42, -1.62), 1.449),
+        ("cos(exp(-x^2)+exp(y)+2(x-2y)^3)-5tanh(x)", (-2.75, -2.52), 0.03806),
+        ("2cos(x)+exp(-(x+y)^2)", (1.23, 1.76), 3),
+        ("e^y+sin(x)", (1, 50), 1e-25),
+    ],
+)
+def test_a_bounded_function_is_never_said_to_fall_for_ever(formula, start, rate):
+    runs = gd.sweep(gd.Function(formula), start, [rate, *RATES], 200)
+    assert "unbounded" not in {diagnosis.cause for diagnosis in gd.diagnose(runs)}
+
+
+@pytest.mark.parametrize("formula", ["y^2-1/e^x", "ln(e^x+e^y)", "1/(-exp(x-2y))"])
+def test_an_underflow_is_no_pole_and_no_edge_of_the_domain(formula):
+    for diagnosis in gd.diagnose(gd.sweep(gd.Function(formula), (1.3, 0.5), [1e-4, 0.01, 0.1, 1, 30], 200)):
+        assert diagnosis.cause == "unbounded"
+        assert "pole" not in diagnosis.message
+
+
+def test_a_slanting_valley_that_falls_for_ever_is_followed():
+    assert cause_of("y-sqrt(x+y)", (1.3, 0.5), 0.1) == "unbounded"
+
+
+def test_a_missing_minimum_comes_before_a_rate_that_overflows():
+    runs = gd.sweep(gd.Function("x+y^4"), (1, 2), RATES, 200)
+    assert runs[-1].steps[-1] < 200
+    assert {diagnosis.cause for diagnosis in gd.diagnose(runs)} == {"unbounded"}
+
+
+def test_being_thrown_far_does_not_widen_the_stopping_test():
+    assert cause_of("5exp(exp(-y^2)+5x^3)-tanh(y)+0.1y^2", (2.5, -1.17), 0.07882) == "rate_too_high"
+
+
+def test_a_gradient_that_overflows_is_blamed_on_the_rate_and_not_on_the_domain():
+    assert cause_of("0.1tanh(exp(x+y))+y^2", (-1.15, -0.68), 1.449) == "rate_too_high"
+
+
+def test_the_bottom_of_a_crease_is_no_saddle():
+    runs = gd.sweep(gd.Function("|xy|"), (1.02, 2.62), np.geomspace(0.01, 3, 40), 200)
+    assert "not_an_optimum" not in {diagnosis.cause for diagnosis in gd.diagnose(runs)}
+
+
+@pytest.mark.parametrize(
+    ("formula", "start", "cause"),
+    [
+        ("(x-y)^2-exp(-(x+y)^2)", (5, 5.5), "flat"),
+        ("(x-y)^2-exp(-(x+y)^2)", (4000, 4001), "flat"),
+        ("(x-y)^2+tanh(x+y)", (20, 21), "flat"),
+        ("(x-y)^2-exp(-(x+y)^2)", (0.2, 0.5), "optimum"),
+        ("-exp(-(x-y)^2)", (40, 40.5), "optimum"),
+        ("(x-y)^2+(x+y)^2+exp(-(x-10)^2)", (0.5, -0.5), "optimum"),
+    ],
+)
+def test_a_valley_floor_whose_slope_has_faded_is_no_optimum(formula, start, cause):
+    assert cause_of(formula, start, 0.1) == cause
+
+
+@pytest.mark.parametrize("formula", ["ln|x|+y^2", "1/(xy)+x^2+y^2", "ln(x^2+y^2)+x^2+y^2"])
+def test_a_pole_is_not_offered_as_a_place_to_start(formula):
+    diagnosis = gd.diagnose(gd.descend(gd.Function(formula), (-0.4, 0.3), 0.001))
+    assert diagnosis.cause == "unbounded"
+    for fix in diagnosis.fixes:
+        assert gd.diagnose(fix.apply()).cause == "optimum"

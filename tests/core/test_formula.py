@@ -104,3 +104,22 @@ def test_a_point_and_a_grid_agree(text):
     assert_allclose(function.gradient(grid), np.broadcast_to(function.gradient(point), grid.shape))
     assert function.value(grid).shape == (3, 4)
     assert function.hessian(grid).shape == (3, 4, 2, 2)
+
+
+@pytest.mark.parametrize(
+    ("formula", "restricted"),
+    [
+        ("1/(1+x^2+y^4)", False),
+        ("ln(e^x+|y|)", False),
+        ("sqrt(pi+2x^2)/cosh(y)", False),
+        ("2^x", False),
+        ("1/(x^2+y^2)", True),
+        ("1/(1-x^2)", True),
+        ("ln(1+x^3)", True),
+        ("1/(e^x-y^2)", True),
+        ("ln(1+x^-2)", True),
+        ("asin(e^x)", True),
+    ],
+)
+def test_only_what_can_reach_zero_limits_the_domain(formula, restricted):
+    assert gd.Function(formula).restricted == restricted
