@@ -13,6 +13,7 @@ from gd_core.basins import find_basins
 from gd_core.fitting import Training
 from gd_core.loop import Recipe
 from gd_core.plane import Plane
+from gd_core.regression import Regression
 from gd_core.tables import make_design
 
 STEPS = 200
@@ -87,42 +88,42 @@ def races() -> Iterator[Race]:
     function, start, rates = gd.Function(HIMMELBLAU), np.array([1.0, 0.5]), np.geomspace(1e-5, 0.01, 121)
     by_hand = partial(textbook_loop, himmelblau, start, 0.01, STEPS)
     yield Race("One run, function", lambda: gd.descend(function, start, 0.01, STEPS), by_hand, 2)
+    for steps in (50, 5000):
+        ours, theirs = partial(gd.descend, function), partial(textbook_loop, himmelblau)
+        yield Race(
+            f"The same, {steps:,} steps", partial(ours, start, 0.01, steps), partial(theirs, start, 0.01, steps), 2
+        )
     yield Race("121 rates, function", lambda: gd.sweep(function, start, rates, STEPS), by_hand, 15, 121)
 
     random = np.random.default_rng(0)
     X = random.normal(size=(ROWS, FEATURES))
     y = X @ random.normal(size=FEATURES) + random.normal(size=ROWS)
-    zeros, A = np.zeros(FEATURES + 1), with_bias(X)
-    small = gd.Linear(X[:100, :2], y[:100], "mean")
-    by_hand = partial(textbook_loop, partial(linear, with_bias(X[:100, :2]), y[:100]), zeros[:3], 0.1, STEPS)
-    yield Race("One run, linear, 100 × 2", lambda: gd.descend(small, None, 0.1, STEPS), by_hand, 2)
-    passed = (y + random.logistic(size=ROWS) > 0).astype(float)
-    few = gd.Logistic(X[:100, :2], passed[:100], "mean")
-    by_hand = partial(textbook_loop, partial(logistic, with_bias(X[:100, :2]), passed[:100]), zeros[:3], 0.1, STEPS)
-    yield Race("One run, logistic, 100 × 2", lambda: gd.descend(few, None, 0.1, STEPS), by_hand, 2)
-
-    size = f"{ROWS:,} × {FEATURES}"
     yield Race(
-        f"121 rates, linear, {size}",
+        f"121 rates, linear, {ROWS:,} × {FEATURES}",
         lambda: gd.sweep(gd.Linear(X, y, "mean"), None, 50 * rates, STEPS),
-        partial(textbook_loop, partial(linear, A, y), zeros, 0.1, STEPS),
+        partial(textbook_loop, partial(linear, with_bias(X), y), np.zeros(FEATURES + 1), 0.1, STEPS),
         200,
         121,
     )
-    yield Race(
-        f"One run, logistic, {size}",
-        lambda: gd.descend(gd.Logistic(X, passed, "mean"), None, 0.1, STEPS),
-        partial(textbook_loop, partial(logistic, A, passed), zeros, 0.1, STEPS),
-        2,
-    )
+    passed = (y + random.logistic(size=ROWS) > 0).astype(float)
     labels = (X[:, :CLASSES] + random.gumbel(size=(ROWS, CLASSES))).argmax(axis=1)
-    one_hot, matrix = np.eye(CLASSES)[labels], np.zeros((FEATURES + 1, CLASSES))
-    yield Race(
-        f"One run, softmax, {size}",
-        lambda: gd.descend(gd.Softmax(X, labels, "mean"), None, 0.1, STEPS),
-        partial(textbook_loop, partial(softmax, A, one_hot), matrix, 0.1, STEPS),
-        2,
-    )
+    for model, by_the_book, given, encoded in (
+        (gd.Linear, linear, y, y),
+        (gd.Logistic, logistic, passed, passed),
+        (gd.Softmax, softmax, labels, np.eye(CLASSES)[labels]),
+    ):
+        for m, n in ((100, 2), (3_000, 5), (ROWS, FEATURES)):
+            part, zeros = X[:m, :n].copy(), np.zeros((n + 1, *encoded.shape[1:]))
+            yield Race(
+                f"One run, {by_the_book.__name__}, {m:,} × {n}",
+                partial(build_and_descend, model, part, given[:m]),
+                partial(textbook_loop, partial(by_the_book, with_bias(part), encoded[:m]), zeros, 0.1, STEPS),
+                2,
+            )
+
+
+def build_and_descend(model: type[Regression], X: Array, y: Array) -> gd.Run:
+    return gd.descend(model(X, y, "mean"), None, 0.1, STEPS)
 
 
 def built_in(dataset: str, target: str, model: str) -> Training:

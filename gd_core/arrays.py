@@ -63,6 +63,11 @@ def dot(left: Array, right: Array) -> Array:
     return np.einsum("...i,...i->...", left, right)
 
 
+def same_points(left: Array, right: Array) -> bool:
+    """Whether they differ by rounding alone. Each point is judged whole, since a weight near zero keeps no digits."""
+    return bool(np.all(np.abs(left - right) <= 1e-10 * np.abs(right).max(axis=-1, keepdims=True)))
+
+
 def unit(vectors: Array) -> Array:
     """The direction of each vector; zero for a vector that has none."""
     with quiet():

@@ -3,13 +3,15 @@
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import islice
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from gd_core.arrays import Array, Indices, finite_array, quiet, whole_number
 from gd_core.errors import InputError
-from gd_core.loop import Recipe, iterate
+from gd_core.lone import lone_form
+from gd_core.loop import Recipe, Sloped, iterate
 from gd_core.objective import Objective
 from gd_core.optimizers import Optimizer, Plain
 from gd_core.progress import report
@@ -80,7 +82,7 @@ def _lanes(objective: Objective, start: ArrayLike | None, rates: ArrayLike) -> t
     lanes = max(len(starts), len(each))
     if {len(starts), len(each)} - {1, lanes}:
         raise InputError(f"There are {len(starts)} starts for {len(each)} rates.")
-    return np.broadcast_to(starts, (lanes, objective.size)).copy(), np.broadcast_to(each, lanes).copy()
+    return np.full((lanes, objective.size), starts), np.full(lanes, each)
 
 
 def _checked(objective: Objective, recipe: Recipe) -> Recipe:
@@ -105,12 +107,11 @@ def record(
     recipe, (lanes, size) = _checked(objective, recipe), starts.shape
     if (recipe.steps + 1 if kept is None else len(kept)) * lanes * (size + 2) > MAX_RECORDED_NUMBERS:
         raise InputError("These runs would fill more than 2 GB. Take fewer steps, or pass keep= to sweep.")
-    tape = _Tape(objective, recipe, starts, np.arange(recipe.steps + 1) if kept is None else kept)
+    kept = np.arange(recipe.steps + 1) if kept is None else kept
     block = int(max(1, min(_BLOCK_SECONDS / recipe.work(objective, lanes), _BLOCK_NUMBERS / starts.size)))
-    # A single lane runs on flat arrays, and many on rates of the weights' own shape: both are quicker.
-    w, rate = (starts[0], rates[0]) if lanes == 1 else (starts, rates[:, None])
-    moments = iterate(objective, w, rate, recipe)
-    with quiet():
+
+    def follow(ground: Sloped, w: Any, rate: Any) -> Sweep:
+        tape, moments = _Tape(objective, recipe, starts, kept), iterate(ground, w, rate, recipe)
         while tape.running.any() and (taken := list(islice(moments, min(block, 50) if until else block))):
             points, values, gradients, used, _, _ = zip(*taken, strict=True)
             tape.add(points, values, used)
@@ -118,6 +119,17 @@ def record(
             if until and until(points[-1], gradients[-1]):
                 return tape.finish(rates, tape.count - 1)
         return tape.finish(rates, recipe.steps)
+
+    with quiet():
+        if lanes > 1:
+            return follow(objective, starts, rates[:, None])
+        if not until:
+            ground, w, rate = lone_form(objective, starts[0], float(rates[0]), recipe)
+            runs = follow(ground, w, rate)
+            # In a complex number, an infinite slope along one axis spoils the other too.
+            if not isinstance(w, complex) or runs.ends[0] == recipe.steps or np.isfinite(runs.beyond).all():
+                return runs
+        return follow(objective, starts[0], rates[0])
 
 
 class _Tape:
@@ -137,25 +149,32 @@ class _Tape:
 
     def add(self, points: tuple[Array, ...], free: tuple[Array | None, ...], used: tuple[Array, ...]) -> None:
         count, lanes = len(points), len(self.running)
-        path = np.concatenate(points).reshape(count, lanes, -1)
+        joined = np.array(points).view(float) if isinstance(points[0], complex) else np.concatenate(points)
+        path = joined.reshape(count, lanes, -1)
         values = self.objective.evaluate(path) if free[0] is None else np.array(free).reshape(count, lanes)
         finite = np.isfinite(values + (path.reshape(count * lanes, -1) @ np.zeros(path.shape[-1])).reshape(count, -1))
-        good = np.where(finite.all(axis=0), count, finite.argmin(axis=0))
-        moved = np.flatnonzero(self.running & (good > 0))
-        self.ends[moved] = self.count + good[moved] - 1
-        self.last[moved], self.last_value[moved] = (path[good[moved] - 1, moved], values[good[moved] - 1, moved])
-        stopped = np.flatnonzero(self.running & (good < count))
-        self.beyond[stopped], self.running[stopped] = path[good[stopped], stopped], False
+        if finite.all() and self.running.all():
+            self.ends[:], self.last[:], self.last_value[:] = self.count + count - 1, path[-1], values[-1]
+        else:
+            self._note_stops(path, values, np.where(finite.all(axis=0), count, finite.argmin(axis=0)))
 
-        rows = slice(*np.searchsorted(self.kept, [self.count, self.count + count]))
+        rows = slice(self.kept.searchsorted(self.count), self.kept.searchsorted(self.count + count))
         chosen = self.kept[rows] - self.count
-        self.paths[:, rows], self.values[:, rows] = path[chosen].swapaxes(0, 1), values[chosen].T
+        self.paths[:, rows], self.values[:, rows] = path.take(chosen, axis=0).swapaxes(0, 1), values[chosen].T
         if self.recipe.schedule != Constant() and len(chosen):
             self.used[:, rows] = np.array([np.ravel(used[row]) for row in chosen]).T
         self.count += count
 
+    def _note_stops(self, path: Array, values: Array, good: Indices) -> None:
+        """`good` is how many rows of this block each lane can use."""
+        moved = np.flatnonzero(self.running & (good > 0))
+        self.ends[moved] = self.count + good[moved] - 1
+        self.last[moved], self.last_value[moved] = (path[good[moved] - 1, moved], values[good[moved] - 1, moved])
+        stopped = np.flatnonzero(self.running & (good < len(path)))
+        self.beyond[stopped], self.running[stopped] = path[good[stopped], stopped], False
+
     def finish(self, rates: Array, steps: int) -> Sweep:
-        rows = int(np.searchsorted(self.kept, steps)) + 1
+        rows = int(self.kept.searchsorted(steps)) + 1
         kept = np.minimum(self.kept[:rows], steps)
         paths, values, used = self.paths[:, :rows], self.values[:, :rows], self.used[:, :rows]
         lane, row = np.nonzero(kept >= self.ends[:, None])
@@ -168,5 +187,5 @@ class _Tape:
                 self.ends[each] = kept[last]
         if self.recipe.schedule == Constant():
             used = np.broadcast_to(rates[:, None], values.shape)
-        recipe = replace(self.recipe, steps=steps)
+        recipe = self.recipe if steps == self.recipe.steps else replace(self.recipe, steps=steps)
         return Sweep(self.objective, recipe, rates, kept, paths, values, used, self.ends, self.beyond)

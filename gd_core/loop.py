@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import repeat
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -20,6 +20,10 @@ MAX_SEED = 2**32 - 1
 
 #: Where a step begins: weights, value (if free), gradient, rate, optimiser state and batch rows.
 Moment = tuple[Array, Array | None, Array, Any, dict[str, Any], Indices | None]
+
+
+class Sloped(Protocol):
+    def differentiate(self, w: Any) -> tuple[Any, Any]: ...
 
 
 @dataclass(frozen=True)
@@ -73,8 +77,11 @@ def batches(rows: int, size: int, seed: int) -> Iterator[Indices]:
             yield order[first : first + size]
 
 
-def iterate(objective: Objective, w: Array, base_rate: Any, recipe: Recipe) -> Iterator[Moment]:
-    """The moment before each step, then the one after the last. Run it under `quiet()`."""
+def iterate(objective: Any, w: Any, base_rate: Any, recipe: Recipe) -> Iterator[Moment]:
+    """The moment before each step, then the one after the last. Run it under `quiet()`.
+
+    Without batches or a line search, the objective need only be `Sloped`.
+    """
     update, rate_at, steps = recipe.optimizer.update, recipe.schedule.rate, recipe.steps
     maximize, searches = recipe.maximize, recipe.schedule.evaluations > 1
     dealt = batches(objective.rows, recipe.batch_size, recipe.seed) if recipe.batch_size else repeat(None)

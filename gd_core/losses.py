@@ -8,6 +8,9 @@ import numpy as np
 
 from gd_core.arrays import Array
 
+# numpy takes twice as long over a small sum if it must first convert Python's 1.
+_ONE = np.array(1.0)
+
 
 def squared_error(h: Array, y: Array) -> tuple[Array, Array]:
     """(y − h)², whose slope is 2 (h − y)."""
@@ -61,7 +64,8 @@ def sum_of_log1p(a: Array) -> Array:
 
 
 def sigmoid(h: Array) -> Array:
-    return np.exp(-np.logaddexp(0, -h))
+    """Where e^−h overflows, the result is still right: zero."""
+    return _ONE / (_ONE + np.exp(-h))
 
 
 def softmax(h: Array) -> Array:

@@ -56,6 +56,8 @@ class Regression(Objective):
     reductions: ClassVar[tuple[str, ...]] = ("sum", "mean")
     #: The most that the pointwise loss can curve.
     steepest_bend: ClassVar[float]
+    #: ∂loss/∂h is this times the error, prediction − y.
+    error_factor: ClassVar[float] = 1
     symbol = "J"
 
     def __init__(self, X: ArrayLike, y: ArrayLike, reduction: str = "sum", l2: float = 0.0) -> None:
@@ -91,7 +93,7 @@ class Regression(Objective):
 
     @abstractmethod
     def link(self, h: Array) -> Array:
-        """Scores to predictions: h itself, f or ȳ."""
+        """Scores to predictions: h itself, f or ȳ. Run it under `quiet()`."""
 
     @abstractmethod
     def _bend(self, h: Array) -> Array:
@@ -115,6 +117,11 @@ class Regression(Objective):
     def is_standardized(self) -> bool:
         scaling = Scaling.standard(self.columns[:-1].T)
         return np.allclose(scaling.centre, 0, atol=1e-6) and np.allclose(scaling.spread, 1)
+
+    @property
+    def has_usual_loss(self) -> bool:
+        """Not so in a variant that shows a mistake."""
+        return self.loss is type(self).loss
 
     def remade(self, standardize: bool = False, l2: float | None = None) -> Self:
         """The same data as a new problem."""
@@ -143,7 +150,8 @@ class Regression(Objective):
         """h for every row, of shape (..., k, m)."""
         return _scores(w, self.columns, self.outputs)
 
-    def _data(self) -> tuple[Array, Array]:
+    def data(self) -> tuple[Array, Array]:
+        """The columns and targets to work on: the table's own, or fewer that give the same sums."""
         return self.columns, self.targets
 
     def _tiles(self, lanes: int, m: int) -> Iterator[tuple[slice, slice]]:
@@ -169,7 +177,7 @@ class Regression(Objective):
         return loss, (columns @ slope.reshape(-1, columns.shape[1]).T).T.reshape(w.shape)
 
     def _pass(self, w: Array, with_gradient: bool) -> tuple[Array, Array]:
-        columns, targets = self._data()
+        columns, targets = self.data()
         if w.size // self.size * targets.size <= _PIECE:
             value, gradient = self._sums(w, columns, targets, with_gradient)
         else:
@@ -193,7 +201,7 @@ class Regression(Objective):
         return self._pass(w, with_gradient=True)
 
     def hessian(self, w: Array) -> Array:
-        w, (columns, _) = self._weights(w), self._data()
+        w, (columns, _) = self._weights(w), self.data()
         lanes, k, width = w.reshape(-1, self.size), self.outputs, len(columns)
         total = np.zeros((len(lanes), k, width, k, width))
         with quiet():
@@ -209,14 +217,14 @@ class Regression(Objective):
 
     def curvature_along(self, w: Array, direction: Array) -> float:
         """dᵀHd, without forming H."""
-        columns, _ = self._data()
+        columns, _ = self.data()
         change, bend = self.matrix(direction) @ columns, self._bend(self.matrix(w) @ columns)
         if self.outputs > 1:
             change -= (bend * change).sum(axis=0)
         return float(self.scale * (bend * change**2).sum() + direction**2 @ self.penalty)
 
     def work(self, lanes: int) -> float:
-        m = self._data()[0].shape[1]
+        m = self.data()[0].shape[1]
         return 1.3e-5 + m * len(self.columns) * 4e-10 + lanes * m * (1.1e-8 * self.outputs + 1.5e-10 * self.size)
 
 
@@ -226,6 +234,7 @@ class Linear(Regression):
     loss = staticmethod(losses.squared_error)
     reductions = ("sum", "mean", "half_mean")
     steepest_bend = 2.0
+    error_factor = 2
     symbol = "E"
     quadratic = True
     _is_batch = False
@@ -248,7 +257,7 @@ class Linear(Regression):
     def factor(self) -> Array:
         return self._summary[:, :-1]
 
-    def _data(self) -> tuple[Array, Array]:
+    def data(self) -> tuple[Array, Array]:
         if self._is_batch or self.rows <= 32:  # small tables keep the very digits of work by hand
             return self.columns, self.targets
         return self._reduced

@@ -162,7 +162,7 @@ def _script(run: Run, training: Training | None, embed: bool) -> str:
     if isinstance(objective, Function):
         subject = "a function of x and y"
         _add_function(script, objective, run)
-    elif isinstance(objective, Regression) and objective.loss is type(objective).loss:
+    elif isinstance(objective, Regression) and objective.has_usual_loss:
         subject = f"a {type(objective).__name__.lower()} regression"
         _add_data(script, objective, training, embed)
         _add_loss(script, objective, batched=bool(run.recipe.batch_size))

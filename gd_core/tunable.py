@@ -1,6 +1,7 @@
 """Optimisers and schedules declare their settings once; checks, controls and links follow from that."""
 
 from dataclasses import dataclass, field, fields
+from functools import cache
 from numbers import Real
 from typing import Any, ClassVar, cast
 
@@ -27,6 +28,7 @@ class Tunable:
     title: ClassVar[str]
 
     @classmethod
+    @cache
     def ranges(cls) -> dict[str, Range]:
         return {each.name: each.metadata["range"] for each in fields(cls) if each.metadata}
 

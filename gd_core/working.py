@@ -1,5 +1,6 @@
 """One step of a run with its numbers put in, as a student would work it by hand."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from inspect import signature
 from itertools import islice
@@ -8,8 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from gd_core.arrays import Array, Indices, quiet
-from gd_core.loop import batches, iterate
+from gd_core.arrays import Array, Indices, quiet, same_points
+from gd_core.lone import lone_form
+from gd_core.loop import Moment, batches, iterate
 from gd_core.notation import tex, tex_factor
 from gd_core.optimizers import Optimizer
 from gd_core.progress import report
@@ -44,12 +46,36 @@ def work_step(run: Run, number: int) -> Step:
                 batch = next(islice(batches(objective.rows, recipe.batch_size, recipe.seed), number, None))
             gradient = (objective if batch is None else objective.on_batch(batch)).gradient(w)
         else:
-            for taken, moment in enumerate(islice(iterate(objective, run.path[0], run.rate, recipe), number + 1)):
-                report("Replaying the run", taken / (number + 1))
-                w, _, gradient, rate, state, batch = moment
+            w, _, gradient, rate, state, batch = _replay(run, number)
         rate = float(np.ravel(rate)[0])
         next_w, next_state = recipe.optimizer.update(w, recipe.sign * gradient, rate, number + 1, **state)
     return Step(run, number, w, gradient, rate, state, batch, next_w, next_state)
+
+
+def _replay(run: Run, number: int) -> Moment:
+    """The moment before a step of this very run.
+
+    A chaotic run turns a difference in rounding into another path. If a replay by itself strays from the record,
+    the run is replayed just as it was made: beside the other lanes of its sweep.
+    """
+    recipe, runs = run.recipe, run.sweep
+    ground, start, rate = lone_form(run.objective, run.path[0], run.rate, recipe, in_arrays=True)
+    moment = _moment(iterate(ground, start, rate, recipe), number)
+    if len(runs) == 1 or same_points(moment[0], run.path[run.steps == number]):
+        return moment
+
+    def own(numbers: Any) -> Any:
+        return numbers[run.position] if np.ndim(numbers) == 2 else numbers
+
+    moments = iterate(run.objective, runs.paths[:, 0].copy(), runs.rates[:, None], recipe)
+    w, _, gradient, rate, state, batch = _moment(moments, number)
+    return own(w), None, own(gradient), own(rate), {key: own(value) for key, value in state.items()}, batch
+
+
+def _moment(moments: Iterator[Moment], number: int) -> Moment:
+    for taken, _ in enumerate(islice(moments, number)):
+        report("Replaying the run", taken / number)
+    return next(moments)
 
 
 def rule_lines(optimizer: Optimizer, maximize: bool = False) -> list[str]:
@@ -114,7 +140,7 @@ def work_rows(step: Step, shown: int = 8) -> RowWorking:
     used = np.arange(model.rows) if step.batch is None else step.batch
     first, others = model.on_batch(used[:shown]), used[shown:]
     scale = model.scale * model.rows / len(used)
-    factor = scale * (2 if model.quadratic else 1)
+    factor = scale * model.error_factor
     with quiet():
         h = first.scores(step.w)
         prediction = model.link(h)

@@ -7,6 +7,7 @@ import re
 import numpy as np
 import pandas as pd
 
+from gd_core.arrays import same_points
 from gd_core.descent import record
 from gd_core.runs import Run
 from gd_core.script import fits_in_script, numpy_script, script_bundle
@@ -89,11 +90,14 @@ def iterations(run: Run, problem: Problem, in_file_units: bool = False) -> pd.Da
 
 
 def iterations_csv(scene: Scene) -> bytes:
-    """Every step, unless that would pass MAX_CSV_CELLS; then the steps that the stage keeps."""
+    """Every step, unless that would pass MAX_CSV_CELLS or cannot be repeated; then the steps that the stage keeps."""
     run = scene.run
     assert run
     steps = run.recipe.steps
     if len(run.lane.steps) <= steps and steps * (2 * run.objective.size + 3) <= MAX_CSV_CELLS:
-        run = record(run.objective, run.path[0], run.rate, run.recipe)[0]
+        whole = record(run.objective, run.path[0], run.rate, run.recipe)[0]
+        # In a chaotic run, the rounding of one lane alone leads to another path than the one on the stage.
+        if whole.steps[-1] == run.steps[-1] and same_points(whole.path[run.steps], run.path):
+            run = whole
     table = iterations(run, scene.problem, scene.settings.standardize).rename(columns=for_spreadsheet)
     return table.to_csv(index=False).encode("utf-8-sig")  # the mark makes Excel read subscripts right

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gd_core.arrays import Array, Flags
+from gd_core.arrays import Array, Flags, quiet
 from gd_core.practice.answers import Asked
 from gd_core.regression import Classifier
 from gd_core.typed import Typed
@@ -76,6 +76,7 @@ def _gradient_drift(step: Step) -> Array:
     model = step.run.objective
     if not isinstance(model, Classifier):
         return np.zeros(model.size)
-    probabilities = model.link(model.scores(step.w))
+    with quiet():
+        probabilities = model.link(model.scores(step.w))
     needs_rounding = np.abs(probabilities - probabilities.round(3)) > 1e-12
     return _PROBABILITY_ERROR * model.scale * (needs_rounding @ np.abs(model.columns.T)).ravel()

@@ -27,6 +27,30 @@ def test_a_sweep_is_its_single_runs(method, make_model):
             assert_allclose(run.rates_used, alone.rates_used)
 
 
+@pytest.mark.parametrize("l2", [0, 0.3])
+@pytest.mark.parametrize("method", [{}, {"optimizer": gd.Adam(), "maximize": True}, {"schedule": gd.Cosine()}])
+def test_a_lone_run_on_a_small_table_is_a_lane_of_a_sweep(make_model, kind, method, l2):
+    for rows, reduction in ((10, "sum"), (60, "mean")):
+        model = make_model(kind, rows, reduction, l2)
+        alone, lane = gd.descend(model, None, 0.02, 30, **method), gd.sweep(model, None, [0.02, 1], 30, **method)[0]
+        assert_allclose(alone.path, lane.path, rtol=1e-8, atol=1e-11)
+        assert_allclose(alone.values, lane.values, rtol=1e-9)
+
+
+@pytest.mark.parametrize("optimizer", [gd.Plain(), gd.Momentum(), gd.Nesterov()])
+@pytest.mark.parametrize(
+    ("formula", "start", "rate"),
+    [("x^2+y^2", (1, 0.5), 100), ("(x+y)^2+x^6", (3, 1), 1), ("sqrt(x)+y^2", (0, 1), 0.1), ("1/x+y", (1e-170, 1), 1)],
+)
+def test_a_lone_run_on_a_function_stops_where_a_lane_does(optimizer, formula, start, rate):
+    function = gd.Function(formula)
+    alone = gd.descend(function, start, rate, 200, optimizer=optimizer)
+    lane = gd.sweep(function, start, [rate, 1], 200, optimizer=optimizer)[0]
+    assert alone.steps[-1] < 200
+    assert_allclose(alone.path, lane.path, rtol=1e-9)
+    assert_allclose(alone.lane.beyond, lane.lane.beyond, rtol=1e-9)
+
+
 def test_a_diverging_lane_ends_early_and_spoils_no_other():
     calm, wild = gd.sweep(gd.Function("x^2 + y^2"), (1, 0.5), [0.1, 100], 500)
     assert_allclose(calm.path[:, 0], 0.8 ** np.arange(501))

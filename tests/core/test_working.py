@@ -52,3 +52,12 @@ def test_row_shares_add_up_to_the_gradient(make_model, kind, reduction, l2, batc
     assert_allclose(rows.shares.sum(axis=0) + rows.rest + rows.penalty, step.gradient, atol=1e-12)
     assert_allclose(rows.shares[:, 0], rows.factor * (rows.prediction - rows.y)[:, 0] * rows.x[:, 0])
     assert_allclose(run.path[2] - 0.01 * step.gradient, run.path[3])
+
+
+@pytest.mark.parametrize("keep", [None, 40])
+@pytest.mark.parametrize("rates", [[1], [1, 0.01, 3]])
+@pytest.mark.parametrize("optimizer", [gd.Momentum(), gd.Nesterov()])
+def test_the_worked_step_of_a_chaotic_run_is_the_one_on_the_stage(hours, optimizer, rates, keep):
+    run = gd.sweep(hours, None, rates, 600, optimizer=optimizer, keep=keep)[0]
+    step = work_step(run, 598)
+    assert_allclose([step.w, step.next_w], run.path[-3:-1], rtol=1e-9)

@@ -40,6 +40,13 @@ def test_the_csv_has_every_step_of_a_run_that_the_stage_thins():
     np.testing.assert_allclose(table[:, 3], 0.998 ** np.arange(2001))
 
 
+def test_the_csv_of_a_chaotic_run_ends_where_the_stage_does():
+    settings = DEFAULTS["logistic"].but(data="hours", standardize=False, optimizer=gd.Momentum(), rate=1.0, steps=2000)
+    scene = scene_of(settings)
+    table = np.loadtxt(io.BytesIO(exports.iterations_csv(scene)), delimiter=",", skiprows=1, encoding="utf-8")
+    np.testing.assert_allclose(table[-1, 3:5], scene.run.path[-1])
+
+
 @pytest.mark.parametrize("view", ["map", "surface", "curve"])
 @pytest.mark.parametrize("objective", [gd.Function("x^2+4y^2"), gd.Linear([1, 2, 4], [3, 5, 8], "mean")])
 def test_a_run_becomes_a_figure_in_one_call(objective, view):
