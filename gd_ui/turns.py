@@ -22,6 +22,12 @@ class _Turn:
 
 _last: _Turn | None = None
 _lock = threading.Lock()
+_queue: set[threading.Event] = set()
+
+
+def waiting() -> int:
+    """How many are waiting for their turn."""
+    return len(_queue)
 
 
 @contextmanager
@@ -30,8 +36,10 @@ def my_turn() -> Iterator[None]:
     with _lock:
         ahead, _last = _last, (mine := _Turn())
     if ahead:
+        _queue.add(mine.begun)
         ahead.begun.wait()
         ahead.over.wait(ahead.ends_by - time.monotonic())
+        _queue.remove(mine.begun)
     mine.ends_by = time.monotonic() + _LONGEST_TURN_SECONDS
     mine.begun.set()
     try:

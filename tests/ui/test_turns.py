@@ -3,7 +3,8 @@ import time
 from contextlib import contextmanager
 from types import SimpleNamespace
 
-from gd_ui.turns import my_turn
+from gd_ui.crowd import join_crowd
+from gd_ui.turns import my_turn, waiting
 
 
 def test_short_jobs_never_overlap(monkeypatch):
@@ -22,6 +23,27 @@ def test_short_jobs_never_overlap(monkeypatch):
     for thread in threads:
         thread.join()
     assert log == ["in", "out"] * 8
+
+
+def test_a_queue_cuts_the_budget_while_it_lasts(monkeypatch):
+    monkeypatch.setattr("gd_ui.turns._LONGEST_TURN_SECONDS", 60)
+    monkeypatch.setattr("gd_ui.crowd._recent", {})
+
+    def job():
+        with my_turn():
+            pass
+
+    threads = [threading.Thread(target=job, daemon=True) for _ in range(3)]
+    with my_turn():
+        for thread in threads:
+            thread.start()
+        deadline = time.monotonic() + 30
+        while waiting() < 3 and time.monotonic() < deadline:
+            time.sleep(0.001)
+        assert join_crowd() == 12
+    for thread in threads:
+        thread.join()
+    assert join_crowd() == 1
 
 
 def test_a_long_job_is_overtaken():
