@@ -40,7 +40,7 @@ def _apply(event: Spec, state: session.Session) -> None:
         if field in event
     }
     if "angle" in event:
-        changes["angle"] = 360 if event["angle"] is None else KEYS["angle"].read(str(event["angle"]))
+        changes["angle"] = KEYS["angle"].read(str(event["angle"]))
     if "present" in event:
         changes["present"] = bool(event["present"])
     if typed := event.get("typed"):

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from gd_core.arrays import Array, whole_number
 from gd_core.formula import Function
+from gd_core.lecture import formulas_of
 from gd_core.loop import MAX_SEED
 from gd_core.notation import tex
 from gd_core.practice.drawing import draw_problem
@@ -13,38 +14,8 @@ from gd_core.regression import Regression
 from gd_core.working import Step, work_rows, worked_lines
 
 _DIGITS = 5
-
-
-@dataclass(frozen=True)
-class _Wording:
-    """The LaTeX that sets one regression apart from the others."""
-
-    model: str
-    loss: str
-    slope: str
-    #: What a prediction is called, unless it is the score itself.
-    prediction: str = ""
-
-
-_WORDINGS = {
-    "linear": _Wording(
-        r"h_w(x) = {score}",
-        r"E = \sum_j \left(y_j - h_w(x_j)\right)^2",
-        r"\frac{\partial E}{\partial w_i} = \sum_j 2 \left(h_w(x_j) - y_j\right) x_{j,i}",
-    ),
-    "logistic": _Wording(
-        r"f(x) = 1 / (1 + e^{-h_w(x)}), \quad h_w(x) = {score}",
-        r"J = -\sum_j \left[y_j \log f(x_j) + (1 - y_j) \log(1 - f(x_j))\right]",
-        r"\frac{\partial J}{\partial w_i} = \sum_j \left(f(x_j) - y_j\right) x_{j,i}",
-        "f",
-    ),
-    "softmax": _Wording(
-        r"\bar y_q = e^{h_q} / \sum_l e^{h_l}, \quad h_q = {score}",
-        r"J = -\sum_j \sum_q y_{j,q} \log \bar y_{j,q}",
-        r"\frac{\partial J}{\partial w_{q,i}} = \sum_j \left(\bar y_{j,q} - y_{j,q}\right) x_{j,i}",
-        r"\bar y",
-    ),
-}
+#: What a prediction is called. For a line it is the score itself.
+_PREDICTIONS = {"linear": "h", "logistic": "f", "softmax": r"\bar y"}
 
 
 @dataclass(frozen=True)
@@ -69,8 +40,8 @@ def new_exercise(kind: str, seed: int) -> Exercise:
     step = first_step(problem)
     objective = step.run.objective
     if isinstance(objective, Regression):
-        names, wording = _weight_symbols(objective), _WORDINGS[kind]
-        setting, working = _regression_setting(objective, kind), _row_working(step, names, wording)
+        names = _weight_symbols(objective)
+        setting, working = _regression_setting(objective, kind), _row_working(step, names, kind)
     else:
         assert isinstance(objective, Function)
         names = ["x", "y"]
@@ -85,19 +56,21 @@ def _weight_symbols(model: Regression) -> list[str]:
 
 
 def _regression_setting(model: Regression, kind: str) -> str:
-    wording, X, several = _WORDINGS[kind], model.columns[:-1].T, model.outputs > 1
+    X, several = model.columns[:-1].T, model.outputs > 1
     features = [f"x_{i + 1}" for i in range(X.shape[1])]
     terms = [f"w_{{{'q,' * several}{i + 1}}} {x}".strip() for i, x in enumerate([*features, ""])]
     y = model.targets.argmax(axis=0) + 1 if several else model.targets[0]
     samples = [[str(j + 1), *map(tex, X[j]), tex(y[j])] for j in range(model.rows)]
     one_hot = " Here $y_{j,q}$ is 1 if sample $j$ is of class $q$, and 0 otherwise." * several
+    score = " + ".join(terms)
+    formulas = formulas_of(kind, score=score)
     return _paragraphs(
         f"Fit a {kind} regression to these samples.",
         _table(["j", *features, r"\text{class}" if several else "y"], samples),
         "The model, whose last weight is the bias, is",
-        _display(wording.model.replace("{score}", " + ".join(terms))),
+        _display(formulas.model + rf", \quad h_{{w_q}}(x) = {score}" * several),
         f"The loss is a sum over the samples, not a mean.{one_hot}",
-        _display(wording.loss),
+        _display(formulas.loss),
     )
 
 
@@ -109,10 +82,10 @@ def _task(step: Step, names: list[str]) -> str:
     )
 
 
-def _row_working(step: Step, names: list[str], wording: _Wording) -> str:
+def _row_working(step: Step, names: list[str], kind: str) -> str:
     rows = work_rows(step, shown=step.run.objective.rows)
-    columns = {"h": rows.h, wording.prediction or "h": rows.prediction, "y": rows.y}
-    columns[f"{wording.prediction or 'h'} - y"] = rows.error
+    columns = {"h": rows.h, _PREDICTIONS[kind]: rows.prediction, "y": rows.y}
+    columns[f"{_PREDICTIONS[kind]} - y"] = rows.error
     numbered = [str(j + 1) for j in rows.rows]
     errors = [[j, *(_numbers(column[row]) for column in columns.values())] for row, j in enumerate(numbered)]
     shares = zip([*numbered, r"\text{sum}"], [*rows.shares, step.gradient], strict=True)
@@ -120,7 +93,7 @@ def _row_working(step: Step, names: list[str], wording: _Wording) -> str:
         "Work out each sample's prediction and error at the start.",
         _table(["j", *columns], errors),
         "Each sample adds one term to each partial derivative. For the bias, $x_{j,i} = 1$.",
-        _display(wording.slope),
+        _display(formulas_of(kind).slope),
         _table(["j", *names], [[j, *(tex(each, _DIGITS) for each in share)] for j, share in shares]),
     )
 

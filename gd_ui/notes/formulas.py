@@ -3,6 +3,7 @@
 import streamlit as st
 
 from gd_core.diagnosis import STOPPING_TEST
+from gd_core.lecture import formulas_of
 from gd_core.mistakes import MISTAKES, Mistake
 from gd_core.notation import number
 from gd_core.schedules import Constant
@@ -12,28 +13,6 @@ from gd_ui.escaping import for_markdown
 from gd_ui.notes.facts import function_lines, gradient_fits
 from gd_ui.scenes import Scene
 from gd_ui.settings import Settings
-
-_SCORE = r"h_w(x) = w_1 x_1 + \dots + w_n x_n + w_{n+1}"
-
-# The model, the loss, and the partial derivative; # is where the reduction's factor goes.
-_REGRESSIONS = {
-    "linear": (
-        _SCORE,
-        r"E = #\sum_j \bigl(y_j - h_w(x_j)\bigr)^2",
-        r"\frac{\partial E}{\partial w_i} = #\sum_j 2\bigl(y_j - h_w(x_j)\bigr)(-x_{j,i})",
-    ),
-    "logistic": (
-        rf"f(x) = \frac{{1}}{{1 + e^{{-h_w(x)}}}}, \quad {_SCORE}",
-        r"J = -#\sum_j \bigl[y_j \log f(x_j) + (1 - y_j) \log(1 - f(x_j))\bigr]",
-        r"\frac{\partial J}{\partial w_i} = #\sum_j \bigl(f(x_j) - y_j\bigr) x_{j,i}",
-    ),
-    "softmax": (
-        r"\bar y_{j,q} = \frac{e^{h_{w_q}(x_j)}}{\sum_l e^{h_{w_l}(x_j)}}",
-        r"J = -#\sum_j \sum_q y_{j,q} \log \bar y_{j,q}",
-        r"\frac{\partial J}{\partial w_{q,i}} = #\sum_j (\bar y_{j,q} - y_{j,q})\, x_{j,i}",
-    ),
-}
-_FACTORS = {"sum": "", "mean": r"\frac{1}{m}", "half_mean": r"\frac{1}{2m}"}
 
 
 def _update(scene: Scene) -> list[str]:
@@ -52,7 +31,7 @@ def show_formulas(scene: Scene) -> None:
     if settings.is_function:
         lines = [] if gradient_fits(settings) else [function_lines(settings)[1]]
     else:
-        model, loss, slope = (each.replace("#", _FACTORS[settings.reduction]) for each in _REGRESSIONS[settings.model])
+        model, loss, slope = formulas_of(settings.model, settings.reduction)
         if settings.l2:
             loss += r" + \frac{\alpha}{2} \sum_{i \le n} w_i^2"
             slope += r" + \alpha w_i \;\; (i \le n)"
