@@ -133,7 +133,7 @@ class Rules:
             of_others = "No {best}: " + seen + ", and it can go on {falling} for ever, whatever the rate."
         else:
             thrown, probed = self.motion.worse, "keeps {falling} as far ahead as was probed"
-            of_thrown = "No {best} this way: from the start {F} " + probed + ", so no rate settles; " + seen + "."
+            of_thrown = "No {best} this way: these steps overshoot, but with shorter ones {F} " + f"{probed}; {seen}."
             of_others = "No {best} this way: " + f"{seen}, and {probed}."
             overflows = lanes & self.motion.stopped & ~thrown
             yield Finding(overflows, Cause.unbounded, Outcome.nowhere, "No {best} this way: " + seen + ".")

@@ -32,6 +32,12 @@ def test_the_path_and_the_verdict_follow_the_slider_while_it_is_held(tab):
     assert float(tab.link_has("rate", f"{rate:g}")) == rate
 
 
+def test_steps_that_cross_the_map_from_far_away_are_drawn_where_they_cross(tab):
+    tab.open("/?f=x%2By^4&x0=1&y0=2&rate=0.5")  # x falls by 0.5 a step while y swings out to 7e34
+    assert all(tab.has_path_at("map", [[0.5, 1], [0, 1], [-0.5, 1]]))
+    assert not any(tab.has_path_at("map", [[-2.99, 1], [-1, 1]]))
+
+
 def test_the_path_on_the_surface_stands_where_plotly_puts_those_points(tab):
     tab.open(VALLEY + "&step=3")
     run = gd.descend(gd.Function("x^2+4y^2"), (2.5, 2), 0.05, 3)

@@ -2,21 +2,34 @@
 // This is the only file that reads plotly's computed layout.
 
 const FAR = 1e9;
+const FARTHEST = 1e300;
+// From further away than this, rounding could misplace a line by more than a pixel.
+const PRECISE = 1e12;
 const isInside = (unit) => unit.every((share) => share >= -1e-9 && share <= 1 + 1e-9);
-const between = (a, b, t) => a.map((share, index) => share + t * (b[index] - share));
 
-/** The part of the segment from a to b that lies in the unit box, as [enter, leave]. */
+/** The point of the line through a and b whose coordinate on one axis is `side`, or null if rounding hides it. */
+function crossing(a, b, axis, side) {
+  const [near, far] = Math.abs(a[axis] - side) <= Math.abs(b[axis] - side) ? [a, b] : [b, a];
+  if (near.some((share, index) => index !== axis && Math.abs(share) > PRECISE)) return null;
+  const t = (side - near[axis]) / (far[axis] - near[axis]);
+  return near.map((share, index) => (index === axis ? side : share + t * (far[index] - share)));
+}
+
+/** The ends of the part of a segment that lies in the unit box. */
 function cut(a, b) {
-  let [enter, leave] = [0, 1];
-  for (let index = 0; index < a.length; index++) {
-    const run = b[index] - a[index];
-    const [first, second] = [-a[index] / run, (1 - a[index]) / run];
-    if (run === 0 && (a[index] < 0 || a[index] > 1)) return null;
-    if (run === 0) continue;
-    enter = Math.max(enter, Math.min(first, second));
-    leave = Math.min(leave, Math.max(first, second));
+  const ends = [a, b];
+  if (isInside(a) && isInside(b)) return ends;
+  // The longest axis goes first, which brings the others within reach.
+  const span = (axis) => Math.abs(b[axis] - a[axis]);
+  for (const axis of [...a.keys()].sort((one, other) => span(other) - span(one))) {
+    const sides = ends.map((end) => Math.min(1, Math.max(0, end[axis])));
+    if (sides[0] === sides[1] && ends.every((end) => end[axis] !== sides[0])) return null;
+    for (const end of [0, 1]) {
+      if (ends[end][axis] !== sides[end]) ends[end] = crossing(...ends, axis, sides[end]);
+      if (!ends[end]) return null;
+    }
   }
-  return enter <= leave ? [enter, leave] : null;
+  return ends.every(isInside) ? ends : null;
 }
 
 class Frame {
@@ -25,18 +38,18 @@ class Frame {
   }
 
   unit(point) {
-    const shares = point.map((value, index) => {
+    return point.map((value, index) => {
       const { range, type } = this.axes[index];
-      return ((type === "log" ? Math.log10(value) : value) - range[0]) / (range[1] - range[0]);
+      const share = ((type === "log" ? Math.log10(value) : value) - range[0]) / (range[1] - range[0]);
+      return Math.min(FARTHEST, Math.max(-FARTHEST, share));
     });
-    // Pull very distant points in along their own direction, or cutting would lose all precision.
-    const reach = Math.max(...shares.map(Math.abs));
-    if (reach === Infinity) return shares.map((share) => (Number.isFinite(share) ? share : Math.sign(share) * FAR));
-    return reach > FAR ? shares.map((share) => (share / reach) * FAR) : shares;
   }
 
+  /** A very distant point is pulled in along its own direction, since a canvas would lose it. */
   pixel(point) {
-    return this.project(this.unit(point));
+    const shares = this.unit(point);
+    const pull = Math.min(1, FAR / Math.max(...shares.map(Math.abs)));
+    return this.project(shares.map((share) => share * pull));
   }
 
   shows(point) {
@@ -55,11 +68,12 @@ class Frame {
         open = null;
         continue;
       }
-      if (!open) strokes.push((open = [this.project(between(a, b, kept[0]))]));
-      open.push(this.project(between(a, b, kept[1])));
+      if (!open) strokes.push((open = [this.project(kept[0])]));
+      open.push(this.project(kept[1]));
       if (isInside(b)) continue;
       const size = Math.hypot(...a.map((share, axis) => b[axis] - share));
-      exits.push({ from: this.project(between(a, b, kept[1] - 0.01 / size)), at: open.at(-1), index });
+      const before = kept[1].map((share, axis) => share - (0.01 * (b[axis] - a[axis])) / size);
+      exits.push({ from: this.project(before), at: open.at(-1), index });
       open = null;
     }
     return { strokes, exits };
