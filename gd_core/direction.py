@@ -20,6 +20,19 @@ class Turn:
     tips: Array
     predicted: Array
     actual: Array
+    #: The value or the slope jumps at this very point, so that it has no tangent plane.
+    corner: bool
+
+
+def _is_corner(function: Objective, at: Array, moves: Array) -> bool:
+    """Where all is smooth, a hundred times closer in the value and the slope change far less."""
+    rings = at + np.array([1.0, 0.01])[:, None, None] * moves
+    for measure in (function.value, function.gradient):
+        here = measure(at)
+        far, near = np.fmax(np.abs(measure(rings) - here), 0).reshape(2, -1).max(axis=1)
+        if near > 0.9 * far + 1e-9 * np.abs(here).max():
+            return True
+    return False
 
 
 def turn(function: Objective, at: Array, strides: Array, degrees: Array) -> Turn:
@@ -34,4 +47,6 @@ def turn(function: Objective, at: Array, strides: Array, degrees: Array) -> Turn
     tips = at + strides[:, None, None] * directions
     with quiet():
         predicted = length(gradient) * strides[:, None] * cos
-        return Turn(value, gradient, heading, tips, predicted, function.value(tips) - value)
+        reach = 1e-8 * max(strides.max(), length(at))
+        corner = not getattr(function, "smooth", True) and _is_corner(function, at, reach * directions)
+        return Turn(value, gradient, heading, tips, predicted, function.value(tips) - value, corner)

@@ -71,7 +71,7 @@ def _turns(settings: Settings, stops: tuple[float, ...], strides: tuple[float, .
         {
             "panels": _panels(settings, at, turned, stops[-1]),
             "columns": [["surface"], ["map"], ["dial", "curve"]],
-            "series": [series | {"captions": [_caption(int(angle), steepness) for angle in _DEGREES]}],
+            "series": [series | {"captions": [_caption(int(angle), turned) for angle in _DEGREES]}],
             "slider": {"key": "stride", "label": "Stride", "symbol": "‖Δ‖", "stops": stops, "marks": []},
             "scrubber": {"key": "angle", "label": "Angle θ", "unit": "°", "cyclic": True},
             "readout": [
@@ -84,8 +84,13 @@ def _turns(settings: Settings, stops: tuple[float, ...], strides: tuple[float, .
     )
 
 
-def _caption(angle: int, steepness: float) -> str:
-    if not steepness:
+def _caption(angle: int, turned: Turn) -> str:
+    if turned.corner:
+        return (
+            "No gradient here: f has a corner or a step at this point, so no plane fits it. The ∇f shown only "
+            "averages the two sides, and its prediction fails however short the stride."
+        )
+    if not turned.gradient.any():
         return (
             "No steepest way: here ∇f = 0, so the tangent plane is level and predicts no change at any angle. "
             "What does change is curvature. θ is measured from the x axis."
@@ -138,7 +143,12 @@ def _panels(settings: Settings, at: Array, turned: Turn, longest: float) -> dict
     dial = {"type": "dial", "heading": heading, "marks": marks, "gradient": has_gradient}
     on_map = [circle | {"at": ["x", "y"]}, *arrows()]
     return {
-        "surface": Panel("The tangent plane; the arrows lie on the floor", "surface", surface, grow=1.12),
+        "surface": Panel(
+            f"The {'averaged' if turned.corner else 'tangent'} plane; the arrows lie on the floor",
+            "surface",
+            surface,
+            grow=1.12,
+        ),
         "map": Panel("Δ and ∇f · click to move the point", "map", on_map, {"type": "start"}, 1.08),
         "dial": Panel("Drag to turn Δ", blank_figure((-1, 1)), [dial], dial, 0.85),
         "curve": Panel("ΔF against θ", curve, [predicted, {"type": "path", "at": ["step", "actual"], "whole": True}]),

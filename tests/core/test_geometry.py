@@ -91,3 +91,22 @@ def test_the_plane_holds_the_optimum_and_the_first_step(make_model, kind):
 def test_separable_classes_get_a_plane_that_leads_downhill():
     model = gd.Logistic([[-2, 1], [-1, 0], [1, 1], [2, 3]], [0, 0, 1, 1])
     assert model.value(Plane.of(model).anchor) < 0.1 * model.value(np.zeros(3))
+
+
+@pytest.mark.parametrize(
+    ("formula", "at", "corner"),
+    [
+        ("|x|+|y|", (0, 0), True),
+        ("|x-1|+ln(y)+1e9", (1, 0.3), True),
+        ("max(x,y)", (2, 2), True),
+        ("sign(x)+y", (0, 1), True),
+        ("|x|+|y|", (0.01, 1), False),
+        ("|x|^3+1e9", (0, 0), False),
+        ("relu(x)^2+y", (0, 0), False),
+        ("relu(x)", (-1, 0), False),
+        ("x^2+y^2", (0, 0), False),
+    ],
+)
+def test_a_point_with_no_tangent_plane_is_known_as_a_corner(formula, at, corner):
+    turned = turn(gd.Function(formula), np.array(at, dtype=float), np.array([0.1, 2]), np.arange(0.0, 361, 2))
+    assert turned.corner == corner
