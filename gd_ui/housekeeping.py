@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
@@ -11,6 +12,8 @@ from gd_ui.scenes import scene_of
 from gd_ui.settings import DEFAULTS
 
 _COLLECT_EVERY_SECONDS = 3
+#: A rerun gives up the interpreter many times, and beside a long job waits this long to get it back.
+_SWITCH_SECONDS = 0.0005
 
 
 def _warm_up() -> None:
@@ -31,6 +34,7 @@ async def _keep_tidy() -> None:
 
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
+    sys.setswitchinterval(_SWITCH_SECONDS)
     # One student's matrix product must not take every core.
     with threadpool_limits(1):
         tidying = asyncio.create_task(_keep_tidy())
