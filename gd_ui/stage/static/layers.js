@@ -12,7 +12,8 @@ function markExit({ pen, frame }, track, layer, exit, colour, labelled) {
   if (!labelled) return;
   const { x, y, width, height } = frame.box;
   const onLeft = exit.at[0] < x + width / 2;
-  const label = [exit.at[0] + (onLeft ? 16 : -16) * pen.scale, exit.at[1]];
+  const clearOfThePath = exit.from[1] < exit.at[1] ? 16 : -16;
+  const label = [exit.at[0] + (onLeft ? 16 : -16) * pen.scale, exit.at[1] + clearOfThePath * pen.scale];
   label[1] = Math.min(Math.max(label[1], y + 12 * pen.scale), y + height - 12 * pen.scale);
   const step = track.get("step", exit.index);
   const exact = step - track.get("step", exit.index - 1) === 1;
