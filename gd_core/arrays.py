@@ -45,6 +45,11 @@ def whole_number(number: Any, what: str, low: int, high: int) -> int:
     return int(number)
 
 
+def rounding_of(values: Array | float) -> Array:
+    """Differences of value below this mean nothing."""
+    return 32 * EPSILON * np.abs(values)
+
+
 def length(vectors: Array) -> Array:
     """Euclidean length along the last axis, without the overflow or underflow of squaring."""
     if vectors.shape[-1] == 2:  # the modulus of x + iy is several times quicker than hypot

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gd_core.arrays import Array, length, quiet, unit
+from gd_core.arrays import Array, Flags, length, quiet, rounding_of, unit
 from gd_core.errors import InputError
 from gd_core.notation import point
 from gd_core.objective import Objective
@@ -22,6 +22,12 @@ class Turn:
     actual: Array
     #: The value or the slope jumps at this very point, so that it has no tangent plane.
     corner: bool
+
+    @property
+    def contrary(self) -> Flags:
+        """Which strides are so long that F moves the other way than predicted."""
+        with quiet():
+            return self.actual * np.sign(self.predicted) < -rounding_of(self.value)
 
 
 def _is_corner(function: Objective, at: Array, moves: Array) -> bool:

@@ -2,14 +2,9 @@
 
 import numpy as np
 
-from gd_core.arrays import EPSILON, Array, Flags, dot, length
+from gd_core.arrays import Array, Flags, dot, length, rounding_of
 from gd_core.lazy import lazy
 from gd_core.runs import Sweep, window_ends
-
-
-def rounding_of(values: Array) -> Array:
-    """Differences of value below this mean nothing."""
-    return 32 * EPSILON * np.abs(values)
 
 
 def mean(rows: Array) -> Array:

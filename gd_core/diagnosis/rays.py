@@ -4,9 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gd_core.arrays import Array, Flags, Indices
+from gd_core.arrays import Array, Flags, Indices, rounding_of
 from gd_core.diagnosis.ground import Bowl, Ground, direction, inner, norm
-from gd_core.diagnosis.motion import rounding_of
 
 _NEAR = np.linspace(0, 1, 20)[:, None]
 _FAR = 64.0 ** np.arange(1, 9)[:, None]

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from gd_core.arrays import Array, length, quiet
+from gd_core.arrays import Array, Indices, length, quiet
 from gd_core.direction import Turn, turn
 from gd_core.notation import number
 from gd_core.rates import round_down, round_rates
@@ -18,6 +18,13 @@ from gd_ui.scenes.scene import Part, Scene
 from gd_ui.settings import Settings
 
 _DEGREES = np.arange(0, 361, 2)
+#: What follows the caption, which speaks of short strides only.
+_CAVEATS = (
+    "",
+    " This stride is too long for that: f rises.",
+    " This stride is too long for that: f falls.",
+    " This stride ends where f is undefined.",
+)
 
 
 def direction_scene(settings: Settings) -> Scene:
@@ -63,15 +70,17 @@ def _turns(settings: Settings, stops: tuple[float, ...], strides: tuple[float, .
         "predicted": turned.predicted,
         "value": turned.value + turned.actual,
         "plane": turned.value + turned.predicted,
+        "caveat": _caveats(turned),
     }
     lanes = {"rates": np.array(strides), "steps": _DEGREES, "ends": np.full(len(strides), 360)}
     series = lanes | {"colour": "@path", "label": "", "follows": True, "channels": channels}
+    words = {"captions": [_caption(int(angle), turned) for angle in _DEGREES], "caveats": _CAVEATS}
     steepness = float(length(turned.gradient))
     return Part.of(
         {
             "panels": _panels(settings, at, turned, stops[-1]),
             "columns": [["surface"], ["map"], ["dial", "curve"]],
-            "series": [series | {"captions": [_caption(int(angle), turned) for angle in _DEGREES]}],
+            "series": [series | words],
             "slider": {"key": "stride", "label": "Stride", "symbol": "‖Δ‖", "stops": stops, "marks": []},
             "scrubber": {"key": "angle", "label": "Angle θ", "unit": "°", "cyclic": True},
             "readout": [
@@ -106,6 +115,12 @@ def _caption(angle: int, turned: Turn) -> str:
         f"Partly {way}: cos θ = {number(cos, 2)}, so a short stride {verb} f by {abs(cos):.1%} of the most it could."
     )
     return special.get(min(angle, 360 - angle), general)
+
+
+def _caveats(turned: Turn) -> Indices:
+    """A position in `_CAVEATS` for each stride and angle."""
+    contrary = turned.contrary & (not turned.corner)
+    return np.select([contrary & (turned.actual > 0), contrary, np.isnan(turned.actual)], [1, 2, 3])
 
 
 def _panels(settings: Settings, at: Array, turned: Turn, longest: float) -> dict[str, Panel]:

@@ -147,6 +147,21 @@ def test_the_dial_turns_the_stride_while_it_is_held(tab):
     expect(tab.verdict).to_contain_text("∇f = 0")
 
 
+@pytest.mark.parametrize(
+    ("formula", "angle", "caveat"),
+    [
+        ("x^2%2By^2", 180, "This stride is too long for that: f rises."),
+        ("-x^2-y^2", 0, "This stride is too long for that: f falls."),
+        ("sqrt(x)%2By^2", 180, "This stride ends where f is undefined."),
+    ],
+)
+def test_a_stride_that_outruns_the_prediction_is_said_to(tab, formula, angle, caveat):
+    tab.open(f"/direction?f={formula}&x0=0.5&y0=0&stride=1.2&angle={angle}")
+    expect(tab.verdict).to_contain_text(f"f more. {caveat}")
+    tab.page.get_by_role("slider", name="Stride").press("Home")
+    expect(tab.verdict).not_to_contain_text("This stride")
+
+
 def test_a_pin_stays_and_each_run_is_labelled_with_what_differs(tab):
     tab.open(VALLEY)
     tab.click("Pin")

@@ -110,3 +110,18 @@ def test_separable_classes_get_a_plane_that_leads_downhill():
 def test_a_point_with_no_tangent_plane_is_known_as_a_corner(formula, at, corner):
     turned = turn(gd.Function(formula), np.array(at, dtype=float), np.array([0.1, 2]), np.arange(0.0, 361, 2))
     assert turned.corner == corner
+
+
+def test_a_stride_is_contrary_once_the_curvature_outweighs_the_slope():
+    # From (1, 0) on the bowl, ΔF = 2 s cos θ + s².
+    strides = np.array([0.1, 0.9, 2.5])
+    turned = turn(gd.Function("x^2+y^2"), np.array([1.0, 0]), strides, DEGREES)
+    expected = (DEGREES > 90) & (DEGREES < 270) & (strides[:, None] > -2 * np.cos(np.radians(DEGREES)))
+    assert (turned.contrary == expected).all()
+
+
+def test_rounding_makes_no_stride_contrary():
+    level = gd.Function("sin(x)^2+cos(x)^2+1e-18y")
+    turned = turn(level, np.array([1.0, 0]), np.array([0.1, 0.5, 2]), DEGREES)
+    assert (turned.actual * turned.predicted < 0).any()
+    assert not turned.contrary.any()

@@ -2,7 +2,7 @@
 
 import { cssColour, element, refill, setText } from "./dom.js";
 import { inFileUnits } from "./models.js";
-import { format, rowAt } from "./scene.js";
+import { format } from "./scene.js";
 
 const swatch = (shape, colour) =>
   element("span", { class: `dl-swatch dl-${shape}`, style: { color: cssColour(colour) } });
@@ -38,7 +38,7 @@ export class Words {
     const [main] = tracks;
     if (main.verdict)
       this.say(main.verdict.message, main.verdict.good ? "converges" : main.verdict.outcome, main.verdict.fixes);
-    else this.say(main.series.captions[rowAt(main.series.steps, main.get("step"))], "slow");
+    else this.say(main.series.captions[main.row] + main.series.caveats[main.get("caveat")], "slow");
     this.showNumbers(scene, main);
     this.showLegend(scene, tracks, ghost);
     this.table.hidden = !scene.table;
