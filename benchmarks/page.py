@@ -36,6 +36,7 @@ _STOPWATCH = """
 window.lastInput = 0;
 const stamp = (event) => (window.lastInput = event.timeStamp);
 for (const type of ["keydown", "pointerup"]) addEventListener(type, stamp, true);
+addEventListener("pointermove", (event) => event.buttons && stamp(event), true);
 const painted = () => new Promise((done) => requestAnimationFrame(() => {
     const channel = new MessageChannel();
     channel.port1.onmessage = done;
@@ -60,7 +61,9 @@ const FLAT = "[data-panel]:not(.dl-solid, [data-panel=basins])";
 const charts = () => all(".js-plotly-plot").filter((plot) => plot._fullData && plot.querySelector(".main-svg"));
 const ends = () => charts().map((plot) => JSON.stringify(plot.data.at(-1).y));
 const words = () => document.querySelector(".dl-stage")?.stage.scene;
+const angle = () => document.querySelector(".dl-count").textContent;
 window.watchers = {
+    angle: (before = angle()) => () => angle() !== before,
     flat: (before = rates(FLAT)[0]) => () => rates(FLAT).every((rate) => rate && rate !== before),
     panels: (before = rates(FLAT)[0]) => () => rates("[data-panel]").every((rate) => rate && rate !== before),
     scene: (before = words()) => () => words() !== before && stageHas("[data-panel]"),
@@ -121,6 +124,27 @@ def slider_changes(browser: Browser, url: str) -> tuple[float, float]:
         return flat, every
 
 
+def dragged(browser: Browser, url: str, control: str, watcher: str, offsets: list[complex]) -> float:
+    """The median while a control is held, and the mouse visits some offsets from its middle."""
+    with fresh_tab(browser) as page:
+        page.goto(url)
+        wait_until_drawn(page)
+        box = page.locator(control).bounding_box()
+        assert box
+        x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        page.mouse.move(x, y)
+        page.mouse.down()
+        moves = (partial(page.mouse.move, x + offset.real, y + offset.imag) for offset in offsets)
+        # The browser holds a move until the next frame, so the rests vary to meet every part of one.
+        return statistics.median(timed(page, watcher, move, 500 + turn) for turn, move in enumerate(moves))
+
+
+def drags(browser: Browser, url: str) -> Iterator[tuple[str, float]]:
+    along, around = np.linspace(-280, 280, 34).tolist(), (50 * np.exp(0.5j * np.arange(34))).tolist()
+    yield "rate", dragged(browser, url + SLIDER_PAGES["functions"], ".dl-track input", "panels", along)
+    yield "dial", dragged(browser, f"{url}/direction", "[data-panel=dial] .dl-body", "angle", around)
+
+
 def pick(page: Page, label: str, option: str) -> float:
     page.get_by_role("combobox", name=label).first.click()
     return timed(page, "scene", page.get_by_role("option", name=option, exact=True).click)
@@ -176,7 +200,7 @@ def large_upload(browser: Browser, url: str, model: str) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", default=["first", "slider", "controls", "upload"])
+    parser.add_argument("parts", nargs="*", default=["first", "slider", "drag", "controls", "upload"])
     parts = parser.parse_args().parts
     with chromium() as browser:
         with Server(streamlit(BASELINE), folder=(ROOT / BASELINE).parent) as usual:
@@ -192,6 +216,8 @@ def main() -> None:
                 print(
                     f"rate, {name}: 2D {flat:.1f} ms ({change / flat:.0f}×), all {every:.1f} ms ({change / every:.0f}×)"
                 )
+            for name, median in drags(browser, lab.url) if "drag" in parts else ():
+                print(f"{name}, dragged with the mouse: {median:.1f} ms ({change / median:.0f}×)")
             for name, path in RUN_ON_RELEASE.items() if "slider" in parts else ():
                 fresh_rates = slider_changes(browser, lab.url + path)[0]  # on the way back they are cached
                 print(f"rate, {name}, run on release: {fresh_rates:.0f} ms ({change / fresh_rates:.1f}×)")
